@@ -5,15 +5,8 @@ use std::{env, fs, path::Path};
 
 fn main() {
     println!("cargo::rerun-if-changed=src/ffi");
-    let out_dir = env::var_os("OUT_DIR").expect("cargo sets OUT_DIR");
-    let out_dir = Path::new(&out_dir);
-
-    let opening = read("src/ffi/header/dueq.h.in")
-        .replace("@MAJOR@", env!("CARGO_PKG_VERSION_MAJOR"))
-        .replace("@MINOR@", env!("CARGO_PKG_VERSION_MINOR"))
-        .replace("@PATCH@", env!("CARGO_PKG_VERSION_PATCH"));
-    let header = opening.replace("@DECLARATIONS@", &declarations("src/ffi/mod.rs"));
-    fs::write(out_dir.join("dueq.h"), header).expect("OUT_DIR is writable");
+    generate("dueq.h");
+    generate("queue.h");
 
     if env::var("CARGO_CFG_TARGET_OS").as_deref() == Ok("linux") {
         println!("cargo::rustc-cdylib-link-arg=-Wl,-soname,libdueq.so.0");
@@ -22,20 +15,64 @@ fn main() {
     }
 }
 
-fn read(path: &str) -> String {
-    fs::read_to_string(path).unwrap_or_else(|error| panic!("{path}: {error}"))
+/// Fills in a template, where a line `@ring.rs@` stands for the declarations of that file.
+/// cbindgen runs once per file so that each object's constants, types and calls stay together.
+fn generate(header: &str) {
+    let template = fs::read_to_string(format!("src/ffi/header/{header}.in"))
+        .expect("the template exists")
+        .replace("@MAJOR@", env!("CARGO_PKG_VERSION_MAJOR"))
+        .replace("@MINOR@", env!("CARGO_PKG_VERSION_MINOR"))
+        .replace("@PATCH@", env!("CARGO_PKG_VERSION_PATCH"));
+    let mut text = String::new();
+    for line in template.lines() {
+        match line.strip_prefix('@').and_then(|rest| rest.strip_suffix('@')) {
+            Some(file) => text += &as_c89(&declarations(file)),
+            None => text += &format!("{line}\n"),
+        }
+    }
+    let out_dir = env::var_os("OUT_DIR").expect("cargo sets OUT_DIR");
+    fs::write(Path::new(&out_dir).join(header), text).expect("OUT_DIR is writable");
 }
 
-/// The C declarations of the module at `source` and of those below it.
-fn declarations(source: &str) -> String {
+fn declarations(file: &str) -> String {
     let config = cbindgen::Config::from_file("src/ffi/header/cbindgen.toml");
     let mut text = Vec::new();
     cbindgen::Builder::new()
         .with_config(config.expect("cbindgen.toml is valid"))
-        .with_src(source)
+        .with_src(format!("src/ffi/{file}"))
         .generate()
-        .unwrap_or_else(|error| panic!("{source}: {error}"))
+        .unwrap_or_else(|error| panic!("{file}: {error}"))
         .write(&mut text);
-    let text = String::from_utf8(text).expect("cbindgen writes UTF-8");
-    text.trim().to_owned()
+    String::from_utf8(text).expect("cbindgen writes UTF-8")
+}
+
+/// Turns runs of `//` lines into block comments, and writes constants and types as C does.
+fn as_c89(declarations: &str) -> String {
+    let mut text = String::new();
+    let mut in_comment = false;
+    let mut lines = declarations.trim().lines().peekable();
+    while let Some(line) = lines.next() {
+        if let Some((indent, words)) = comment(line) {
+            let opening = if in_comment { " *" } else { "/*" };
+            in_comment = lines.peek().is_some_and(|next| comment(next).is_some());
+            let closing = if in_comment { "" } else { " */" };
+            text += &format!("{indent}{opening}{words}{closing}\n");
+        } else if let ["#define", name, value] = line.split(' ').collect::<Vec<_>>()[..] {
+            let value = match value.parse::<i64>() {
+                Ok(..0) => format!("({value})"),
+                Ok(0x8000_0000..) => format!("{value}u"),
+                _ => value.to_owned(),
+            };
+            text += &format!("#define {name} {value}\n");
+        } else if line.starts_with("typedef") {
+            text += &format!("{line}\n");
+        } else {
+            text += &format!("{}\n", line.replace("struct ", ""));
+        }
+    }
+    text
+}
+
+fn comment(line: &str) -> Option<(&str, &str)> {
+    line.split_once("//").filter(|(indent, _)| indent.trim().is_empty())
 }

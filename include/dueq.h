@@ -7,7 +7,8 @@
  *           outcomes, which each call lists. From -20 down are failures, which dueq_last_error()
  *           explains. A bad argument is DUEQ_INVALID. A call that reaches a store may also give
  *           DUEQ_UNAVAILABLE, DUEQ_IN_DOUBT, DUEQ_DENIED, DUEQ_SCHEMA or DUEQ_STORE.
- *           Unless the status is DUEQ_OK, a handle output is NULL and other outputs are untouched.
+ *           Unless a call succeeds or says otherwise, a handle output is NULL and other outputs
+ *           are untouched.
  * Memory    Arguments are copied: nothing that you pass is kept. Free each handle with its own
  *           _free call, after its last use. Any order will do, and freeing NULL does nothing.
  * Options   An options pointer may be NULL. Otherwise zero the struct and set `size` to its sizeof.
@@ -34,134 +35,528 @@
 #define DUEQ_VERSION_PATCH 0
 #define DUEQ_VERSION "0.1.0"
 
-/*
- Success.
- */
-#define DUEQ_OK 0
-
-/*
- Nothing could be taken in time.
- */
-#define DUEQ_EMPTY -1
-
-/*
- No room came free in time.
- */
-#define DUEQ_FULL -2
-
-/*
- The handle has been closed.
- */
-#define DUEQ_CLOSED -3
-
-/*
- No such key or ticket.
- */
-#define DUEQ_NOT_FOUND -4
-
-/*
- A stored message already has this key.
- */
-#define DUEQ_DUPLICATE -5
-
-/*
- The message has been leased, and nothing changed.
- */
-#define DUEQ_TOO_LATE -6
-
-/*
- The delivery has ended or another receive took the message, and nothing changed.
- */
-#define DUEQ_LEASE_LOST -7
-
-/*
- A bad argument. This status and those below it are failures.
- */
-#define DUEQ_INVALID -20
-
-/*
- An argument is past a stated limit.
- */
-#define DUEQ_TOO_LARGE -21
-
-/*
- The year has no order numbers left.
- */
-#define DUEQ_EXHAUSTED -22
-
-/*
- An allocation failed.
- */
-#define DUEQ_NO_MEMORY -23
-
-/*
- This build or this store cannot do that.
- */
-#define DUEQ_UNSUPPORTED -24
-
-/*
- The store's schema is missing, newer or not dueq's.
- */
-#define DUEQ_SCHEMA -25
-
-/*
- The store was not reached: nothing happened.
- */
-#define DUEQ_UNAVAILABLE -26
-
-/*
- The answer was lost: it may have happened.
- */
-#define DUEQ_IN_DOUBT -27
-
-/*
- A wrong password or a missing permission.
- */
-#define DUEQ_DENIED -28
-
-/*
- The store refused the call for another reason, such as a full disk: nothing happened.
- */
-#define DUEQ_STORE -29
-
-/*
- The object was inherited across fork() and belongs to the parent.
- */
-#define DUEQ_FORKED -30
-
-/*
- A fault in dueq. Please report it.
- */
-#define DUEQ_INTERNAL -31
-
-/*
- A timeout that never ends.
- */
-#define DUEQ_FOREVER -1
-
 #ifdef __cplusplus
 extern "C" {
-#endif // __cplusplus
+#endif
 
-/*
- Returns the name of a status, such as "DUEQ_EMPTY", or "DUEQ_UNKNOWN". The string is static.
- */
+/* ==== Statuses ================================================================================ */
+
+/* Success. */
+#define DUEQ_OK 0
+
+/* Nothing could be taken in time. */
+#define DUEQ_EMPTY (-1)
+
+/* No room came free in time. */
+#define DUEQ_FULL (-2)
+
+/* The handle has been closed. */
+#define DUEQ_CLOSED (-3)
+
+/* No such key or ticket. */
+#define DUEQ_NOT_FOUND (-4)
+
+/* A stored message already has this key. */
+#define DUEQ_DUPLICATE (-5)
+
+/* The message has been leased, and nothing changed. */
+#define DUEQ_TOO_LATE (-6)
+
+/* The delivery has ended or another receive took the message, and nothing changed. */
+#define DUEQ_LEASE_LOST (-7)
+
+/* A bad argument. This status and those below it are failures. */
+#define DUEQ_INVALID (-20)
+
+/* An argument is past a stated limit. */
+#define DUEQ_TOO_LARGE (-21)
+
+/* The year has no order numbers left. */
+#define DUEQ_EXHAUSTED (-22)
+
+/* An allocation failed. */
+#define DUEQ_NO_MEMORY (-23)
+
+/* This build or this store cannot do that. */
+#define DUEQ_UNSUPPORTED (-24)
+
+/* The store's schema is missing, newer or not dueq's. */
+#define DUEQ_SCHEMA (-25)
+
+/* The store was not reached: nothing happened. */
+#define DUEQ_UNAVAILABLE (-26)
+
+/* The answer was lost: it may have happened. */
+#define DUEQ_IN_DOUBT (-27)
+
+/* A wrong password or a missing permission. */
+#define DUEQ_DENIED (-28)
+
+/* The store refused the call for another reason, such as a full disk: nothing happened. */
+#define DUEQ_STORE (-29)
+
+/* The object was inherited across fork() and belongs to the parent. */
+#define DUEQ_FORKED (-30)
+
+/* A fault in dueq. Please report it. */
+#define DUEQ_INTERNAL (-31)
+
+/* A timeout that never ends. */
+#define DUEQ_FOREVER (-1)
+
+/* Returns the name of a status, such as "DUEQ_EMPTY", or "DUEQ_UNKNOWN". The string is static. */
 const char *dueq_status_name(int status);
 
-/*
- Returns this thread's last failure in words, or "" if it has had none; never NULL. Success and
- ordinary outcomes leave it alone. The library owns the string, which lasts until this thread's
- next failure.
- */
+/* Returns this thread's last failure in words, or "" if it has had none; never NULL. Success and
+ * ordinary outcomes leave it alone. The library owns the string, which lasts until this thread's
+ * next failure. */
 const char *dueq_last_error(void);
 
-/*
- Returns the version of the linked library, in the form of DUEQ_VERSION. The string is static.
- */
+/* Returns the version of the linked library, in the form of DUEQ_VERSION. The string is static. */
 const char *dueq_version(void);
 
+/* ==== Ring buffer ============================================================================= */
+
+/* A flag for dueq_ring_new(): the caller promises one producer thread and one consumer thread. */
+#define DUEQ_RING_SPSC 1
+
+/* A bounded queue of fixed-size items, copied in and out, with one first-in first-out order
+ * across all threads. Waiters spin briefly, then sleep. Even with timeout 0, a call may wait for
+ * another thread's unfinished copy. */
+typedef struct dueq_ring dueq_ring;
+
+/* Makes a ring for exactly `capacity` items of `item_size` bytes; both must be at least 1.
+ * Free it with dueq_ring_free(). Returns DUEQ_OK, DUEQ_TOO_LARGE or DUEQ_NO_MEMORY. */
+int dueq_ring_new(size_t capacity, size_t item_size, uint32_t flags, dueq_ring **ring);
+
+/* Copies `*item` in, waiting up to `timeout_ms` for room.
+ * Returns DUEQ_OK, DUEQ_FULL or DUEQ_CLOSED. */
+int dueq_ring_push(dueq_ring *ring, const void *item, int64_t timeout_ms);
+
+/* Moves the oldest item to `*item`, waiting up to `timeout_ms` for one.
+ * Returns DUEQ_OK, DUEQ_EMPTY, or DUEQ_CLOSED once the ring is closed and drained. */
+int dueq_ring_pop(dueq_ring *ring, void *item, int64_t timeout_ms);
+
+/* Waits up to `timeout_ms` for room for one item, then copies in as many of the `count` items as
+ * fit and sets `*pushed`. A `count` of 0 succeeds at once.
+ * Returns DUEQ_OK, DUEQ_FULL or DUEQ_CLOSED. */
+int dueq_ring_push_many(dueq_ring *ring,
+                        const void *items,
+                        size_t count,
+                        int64_t timeout_ms,
+                        size_t *pushed);
+
+/* Waits up to `timeout_ms` for one item, then moves up to `max` to `items` and sets `*popped`.
+ * A `max` of 0 succeeds at once.
+ * Returns DUEQ_OK, DUEQ_EMPTY, or DUEQ_CLOSED once the ring is closed and drained. */
+int dueq_ring_pop_many(dueq_ring *ring,
+                       void *items,
+                       size_t max,
+                       int64_t timeout_ms,
+                       size_t *popped);
+
+/* Returns how many items the ring holds, or 0 for NULL. Other threads may change that at once. */
+size_t dueq_ring_len(const dueq_ring *ring);
+
+/* Ends pushes and wakes every waiter. Pops drain what is left. Safe in a signal handler. */
+void dueq_ring_close(dueq_ring *ring);
+
+/* Frees the ring and any items in it. */
+void dueq_ring_free(dueq_ring *ring);
+
+/* ==== Delay queue ============================================================================= */
+
+/* A flag for dueq_delay_drain(): also remove items that are not yet due, as if cancelled. */
+#define DUEQ_DRAIN_ALL 1
+
+/* Holds fixed-size items in this process until they fall due, on the monotonic clock. They come
+ * out by due time, then in order of insertion, and never early. */
+typedef struct dueq_delay dueq_delay;
+
+/* Makes a delay queue for items of `item_size` bytes, at least 1. It grows as needed.
+ * Free it with dueq_delay_free(). Returns DUEQ_OK or DUEQ_TOO_LARGE. */
+int dueq_delay_new(size_t item_size, dueq_delay **delay);
+
+/* Copies `*item` in, to fall due in `delay_ms`. Unless `ticket` is NULL, it receives a number,
+ * never 0, that names this item and no other. Returns DUEQ_OK, DUEQ_CLOSED or DUEQ_NO_MEMORY. */
+int dueq_delay_add(dueq_delay *delay, const void *item, int64_t delay_ms, uint64_t *ticket);
+
+/* Moves the first item to `*item`, waiting up to `timeout_ms` for one to be due.
+ * Returns DUEQ_OK, DUEQ_EMPTY, or DUEQ_CLOSED if the queue is closed and nothing is due. */
+int dueq_delay_take(dueq_delay *delay, void *item, int64_t timeout_ms);
+
+/* Removes an item and, unless `item` is NULL, copies it there. It needs no search.
+ * Returns DUEQ_OK, or DUEQ_NOT_FOUND if the item was already taken or cancelled. */
+int dueq_delay_cancel(dueq_delay *delay, uint64_t ticket, void *item);
+
+/* Makes an item fall due `delay_ms` from now. Its ticket stays good.
+ * Returns DUEQ_OK, DUEQ_NOT_FOUND or DUEQ_CLOSED. */
+int dueq_delay_reschedule(dueq_delay *delay, uint64_t ticket, int64_t delay_ms);
+
+/* Copies the first item, due or not, and leaves it there. `*due_in_ms` is 0 if it is due.
+ * Either output may be NULL. Returns DUEQ_OK or DUEQ_EMPTY. */
+int dueq_delay_peek(dueq_delay *delay, void *item, int64_t *due_in_ms);
+
+/* Moves up to `max` due items to `items`, in order and without waiting, and sets `*drained`,
+ * which may be 0. `due_in_ms` is NULL, or has room for `max` values and receives the time that
+ * each item had left. It works on a closed queue too. Returns DUEQ_OK. */
+int dueq_delay_drain(dueq_delay *delay,
+                     void *items,
+                     size_t max,
+                     uint32_t flags,
+                     int64_t *due_in_ms,
+                     size_t *drained);
+
+/* Returns how many items the queue holds, due or not, or 0 for NULL. */
+size_t dueq_delay_len(const dueq_delay *delay);
+
+/* Ends adding and rescheduling, and wakes every waiter. Items stay, to be taken when due,
+ * cancelled or drained. Safe in a signal handler. */
+void dueq_delay_close(dueq_delay *delay);
+
+/* Frees the queue and any items in it. */
+void dueq_delay_free(dueq_delay *delay);
+
+/* ==== Stores ================================================================================== */
+
+/* A store flag: create or upgrade the schema on a SQL server. SQLite needs no such flag. */
+#define DUEQ_STORE_MIGRATE 1
+
+/* A store flag: queues may lose their last writes if the store crashes. Counters stay synced. */
+#define DUEQ_STORE_RELAXED 2
+
+/* A store flag: reserve order numbers on a SQL server by compare-and-set, not by row lock. */
+#define DUEQ_STORE_OPTIMISTIC 4
+
+/* A place where queues and order numbers live, and a pool of connections to it. */
+typedef struct dueq_store dueq_store;
+
+typedef struct dueq_store_options {
+    /* sizeof(dueq_store_options). */
+    size_t size;
+    /* DUEQ_STORE_ flags. */
+    uint32_t flags;
+    /* The most connections at once. Default: 8. */
+    uint32_t max_connections;
+    /* Bounds each round trip, with its reconnections and retries; negative for no bound.
+     * Default: 10000. */
+    int64_t timeout_ms;
+} dueq_store_options;
+
+/* Opens "sqlite:PATH", "odbc:CONNECTION STRING" or "redis://...", and connects once to check it.
+ * A missing SQLite file is created. Free the store with dueq_store_free().
+ * Returns DUEQ_OK, or DUEQ_UNSUPPORTED for a store that this build lacks or that is not durable. */
+int dueq_store_open(const char *url,
+                    const dueq_store_options *options,
+                    dueq_store **store);
+
+/* Frees the handle. Its connections close once its queues, messages and order handles are freed. */
+void dueq_store_free(dueq_store *store);
+
+/* Adds `value` to the classic queue table of a SQL server, through its enqueue procedure.
+ * Returns DUEQ_OK, or DUEQ_UNSUPPORTED on other stores. */
+int dueq_sql_enqueue(dueq_store *store, int value);
+
+/* Moves the oldest value of the classic queue table to `*value`. It does not wait for one.
+ * Returns DUEQ_OK, DUEQ_EMPTY, or DUEQ_UNSUPPORTED on other stores. */
+int dueq_sql_dequeue(dueq_store *store, int *value);
+
+/* ==== Durable queue =========================================================================== */
+
+/* One delivery of a message: allocated by the library, and read-only. Its pointers last until
+ * dueq_message_free().
+ *
+ * A delivery stays good, even past its lease and after dueq_queue_close(), until it is ended or
+ * another receive takes the message. From then on calls through it return DUEQ_LEASE_LOST and
+ * change nothing. Otherwise they return DUEQ_OK, or DUEQ_FORKED in a child that inherited it. */
+typedef struct dueq_message {
+    /* Never reused within its queue. */
+    uint64_t id;
+    /* Followed by a zero byte that body_len does not count. */
+    const void *body;
+    size_t body_len;
+    /* NULL if it has none. */
+    const char *key;
+    int64_t due_unix_ms;
+    /* 1 on the first delivery. */
+    uint32_t attempt;
+} dueq_message;
+
+/* Ends the delivery as done: removes the message. */
+int dueq_ack(dueq_message *message);
+
+/* Acknowledges up to DUEQ_MAX_BATCH messages of one queue in one commit. Returns DUEQ_OK, or
+ * DUEQ_LEASE_LOST if that is the status of any, in which case the others are still acknowledged.
+ * With either, `results` receives the status of each, unless it is NULL. */
+int dueq_ack_many(dueq_message *const *messages, size_t count, int *results);
+
+/* Ends the delivery as failed: the message comes again in `delay_ms`, or is dead if this was its
+ * last attempt. */
+int dueq_retry(dueq_message *message, int64_t delay_ms);
+
+/* Ends the delivery by handing the message back now. The attempt is not counted. */
+int dueq_release(dueq_message *message);
+
+/* Acknowledges the message and, in the same step, sends its key and body again, due at
+ * `unix_ms`. The new message has a new id and no attempts, and can be cancelled. */
+int dueq_repeat_at(dueq_message *message, int64_t unix_ms);
+
+/* Ends the delivery by making the message dead. `reason` may be NULL, or up to DUEQ_MAX_REASON
+ * bytes to keep with it. */
+int dueq_bury(dueq_message *message, const char *reason);
+
+/* Makes the lease end `lease_ms` from now. The delivery goes on. */
+int dueq_extend(dueq_message *message, int64_t lease_ms);
+
+/* Frees the memory, and does not reach the store. If the delivery was not ended, the message comes
+ * again when its lease lapses. */
+void dueq_message_free(dueq_message *message);
+
+/* The most bytes in a body, and in all the bodies of a batch. Past this and the next four limits,
+ * a call returns DUEQ_TOO_LARGE at once. */
+#define DUEQ_MAX_BODY 8388608
+
+/* The most bytes in a key. */
+#define DUEQ_MAX_KEY 255
+
+/* The most bytes in a queue's name. */
+#define DUEQ_MAX_NAME 128
+
+/* The most bytes in the reason for a burial. */
+#define DUEQ_MAX_REASON 4096
+
+/* The most messages in a batch. */
+#define DUEQ_MAX_BATCH 256
+
+/* A max_attempts with which no message dies unless it is buried. */
+#define DUEQ_UNLIMITED 4294967295u
+
+/* A flag for rescheduling: a message that is already due later stays as it is, with DUEQ_OK. */
+#define DUEQ_ONLY_LATER 1
+
+/* A handle on a queue that every process shares which opens the same store and name. Delivery is
+ * at least once and never early, by the store's clock. Names and keys compare byte for byte, and
+ * may not be empty. A due time past the year 9999 is DUEQ_INVALID. */
+typedef struct dueq_queue dueq_queue;
+
+/* How this handle receives. Other handles need not agree. */
+typedef struct dueq_queue_options {
+    /* sizeof(dueq_queue_options). */
+    size_t size;
+    /* How long a received message stays hidden from others. Default: 30000. */
+    int64_t lease_ms;
+    /* A message is dead once this many deliveries have failed or lapsed. Default: 20. */
+    uint32_t max_attempts;
+} dueq_queue_options;
+
+/* One message for dueq_send_many(). */
+typedef struct dueq_outgoing {
+    const void *body;
+    size_t body_len;
+    /* May be NULL. */
+    const char *key;
+    int64_t delay_ms;
+    /* Unless 0, the due time, in place of delay_ms. */
+    int64_t unix_ms;
+} dueq_outgoing;
+
+/* Makes a handle, without reaching the store: a queue exists once it is sent to.
+ * Free it with dueq_queue_free(). Returns DUEQ_OK. */
+int dueq_queue_open(dueq_store *store,
+                    const char *name,
+                    const dueq_queue_options *options,
+                    dueq_queue **queue);
+
+/* Stores a message that falls due in `delay_ms`. `key` may be NULL, and so may an empty `body`.
+ * Returns DUEQ_OK once the store has synced it to disk, DUEQ_DUPLICATE if a stored message has
+ * this key, or DUEQ_CLOSED. */
+int dueq_send(dueq_queue *queue,
+              const void *body,
+              size_t body_len,
+              const char *key,
+              int64_t delay_ms);
+
+/* As dueq_send(), for a message that falls due at a Unix time. */
+int dueq_send_at(dueq_queue *queue,
+                 const void *body,
+                 size_t body_len,
+                 const char *key,
+                 int64_t unix_ms);
+
+/* Stores up to DUEQ_MAX_BATCH messages in one commit, in order. Returns DUEQ_OK, DUEQ_CLOSED, or
+ * DUEQ_DUPLICATE if that is the status of any, in which case the others are still stored.
+ * With DUEQ_OK or DUEQ_DUPLICATE, `results` receives the status of each, unless it is NULL. */
+int dueq_send_many(dueq_queue *queue,
+                   const dueq_outgoing *messages,
+                   size_t count,
+                   int *results);
+
+/* Leases the message with the least (visible time, id), waiting up to `timeout_ms` for one. The
+ * visible time is its due time, lease end or retry time. End the delivery, with dueq_ack() for
+ * one, and then free it with dueq_message_free(). Returns DUEQ_OK, DUEQ_EMPTY or DUEQ_CLOSED. */
+int dueq_receive(dueq_queue *queue, int64_t timeout_ms, dueq_message **message);
+
+/* Waits up to `timeout_ms` for one message, then leases up to `max` in order and sets `*received`.
+ * It stops early once their bodies reach DUEQ_MAX_BODY together. Free each one.
+ * Returns DUEQ_OK, DUEQ_EMPTY or DUEQ_CLOSED. */
+int dueq_receive_many(dueq_queue *queue,
+                      int64_t timeout_ms,
+                      dueq_message **messages,
+                      size_t max,
+                      size_t *received);
+
+/* Withdraws a message. Against a receive, exactly one wins. Returns
+ *   DUEQ_OK:        it is removed, and was never leased;
+ *   DUEQ_TOO_LATE:  it has been leased, and nothing changed;
+ *   DUEQ_NOT_FOUND: it was never sent, or is already cancelled or acknowledged. */
+int dueq_cancel(dueq_queue *queue, const char *key);
+
+/* Removes a message whatever its state. Returns DUEQ_OK or DUEQ_NOT_FOUND. */
+int dueq_delete(dueq_queue *queue, const char *key);
+
+/* Makes a message fall due `delay_ms` from now. `flags` is 0 or DUEQ_ONLY_LATER.
+ * Returns DUEQ_OK, DUEQ_TOO_LATE or DUEQ_NOT_FOUND, as dueq_cancel() does. */
+int dueq_reschedule(dueq_queue *queue, const char *key, int64_t delay_ms, uint32_t flags);
+
+/* As dueq_reschedule(), to a Unix time. */
+int dueq_reschedule_at(dueq_queue *queue, const char *key, int64_t unix_ms, uint32_t flags);
+
+/* Makes sends and receives through this handle return DUEQ_CLOSED, and wakes those that wait.
+ * Its other calls, its deliveries and other handles go on working. Safe in a signal handler. */
+void dueq_queue_close(dueq_queue *queue);
+
+/* Frees the handle. The messages stay in the store. */
+void dueq_queue_free(dueq_queue *queue);
+
+/* A message's state: a receive would take it. */
+#define DUEQ_READY 1
+
+/* A message's state: its due time or retry time is still to come. */
+#define DUEQ_DELAYED 2
+
+/* A message's state: a receiver holds it. */
+#define DUEQ_LEASED 3
+
+/* A message's state: it was buried, or its last attempt failed or lapsed. It keeps its key. */
+#define DUEQ_DEAD 4
+
+/* How many messages a queue has in each state. */
+typedef struct dueq_stats {
+    /* Set this to sizeof(dueq_stats) before the call. */
+    size_t size;
+    uint64_t ready;
+    uint64_t delayed;
+    uint64_t leased;
+    uint64_t dead;
+    /* How long the oldest ready message has been ready, or 0 if none is. */
+    int64_t oldest_ready_age_ms;
+} dueq_stats;
+
+/* A stored message as it was when looked at: allocated by the library, and read-only. Its pointers
+ * last until dueq_entry_free(). Looking never leases or changes a message. */
+typedef struct dueq_entry {
+    uint64_t id;
+    /* NULL in a list. Otherwise followed by a zero byte that body_len does not count. */
+    const void *body;
+    size_t body_len;
+    /* NULL if it has none. */
+    const char *key;
+    /* Why it was buried, or NULL. */
+    const char *reason;
+    int64_t due_unix_ms;
+    /* Its due time, lease end, retry time or time of death. */
+    int64_t visible_unix_ms;
+    /* Deliveries so far. */
+    uint32_t attempts;
+    /* DUEQ_READY, DUEQ_DELAYED, DUEQ_LEASED or DUEQ_DEAD. */
+    int state;
+} dueq_entry;
+
+/* Counts the messages. On a SQL store this takes longer as the backlog grows. Returns DUEQ_OK. */
+int dueq_queue_stats(dueq_queue *queue, dueq_stats *stats);
+
+/* Lists up to `max` messages in `state`, at most DUEQ_MAX_BATCH, in order of (visible time, id),
+ * and sets `*listed`. `after` is NULL for the first page, and the last entry of a page for the
+ * next. Free each entry. Returns DUEQ_OK, also when there are none. */
+int dueq_queue_list(dueq_queue *queue,
+                    int state,
+                    const dueq_entry *after,
+                    dueq_entry **entries,
+                    size_t max,
+                    size_t *listed);
+
+/* Looks at one message, with its body: by `key`, or by `id` if `key` is NULL. Free the entry.
+ * Returns DUEQ_OK or DUEQ_NOT_FOUND. */
+int dueq_queue_find(dueq_queue *queue, const char *key, uint64_t id, dueq_entry **entry);
+
+/* Frees the memory. The message stays in the store. */
+void dueq_entry_free(dueq_entry *entry);
+
+/* Makes one dead message ready, with no attempts counted: by `key`, or by `id` if `key` is NULL.
+ * Returns DUEQ_OK, or DUEQ_NOT_FOUND if there is no such dead message. */
+int dueq_redrive(dueq_queue *queue, const char *key, uint64_t id);
+
+/* Redrives every message that is dead now, and sets `*count` unless it is NULL. It takes two round
+ * trips for each DUEQ_MAX_BATCH, so live traffic goes on, and a failure may leave it part done.
+ * Returns DUEQ_OK. */
+int dueq_queue_redrive(dueq_queue *queue, uint64_t *count);
+
+/* Removes every message in `state`, in batches as dueq_queue_redrive() does, and sets `*count`
+ * unless it is NULL. Returns DUEQ_OK. */
+int dueq_queue_purge(dueq_queue *queue, int state, uint64_t *count);
+
+/* ==== Order numbers =========================================================================== */
+
+/* The bytes that an order number needs: 23 characters and a zero. */
+#define DUEQ_ORDER_ID_SIZE 24
+
+/* Issues order numbers: business type (1), city code (6), channel (4), year (4) and sequence (8).
+ * A store has one sequence a year for all fields, from 1. No number is issued twice. */
+typedef struct dueq_orders dueq_orders;
+
+typedef struct dueq_orders_options {
+    /* sizeof(dueq_orders_options). */
+    size_t size;
+    /* The IANA zone whose calendar gives the year, such as "Asia/Shanghai". Default: the system's. */
+    const char *time_zone;
+    /* Above 1, the handle reserves up to this many numbers at a time. That is faster, but numbers
+     * no longer rise across processes, and those unused at exit are lost. Default: 1. */
+    uint32_t max_block;
+} dueq_orders_options;
+
+/* The parts of an order number. The strings end in a zero. */
+typedef struct dueq_order_fields {
+    char business[2];
+    char city[7];
+    char channel[5];
+    uint32_t year;
+    uint32_t sequence;
+} dueq_order_fields;
+
+/* Makes a handle, and checks the store's counter. Free it with dueq_orders_free().
+ * Returns DUEQ_OK, or DUEQ_UNSUPPORTED if the store cannot keep a counter safely. */
+int dueq_orders_open(dueq_store *store,
+                     const dueq_orders_options *options,
+                     dueq_orders **orders);
+
+/* Writes the next number to `id`, which has room for DUEQ_ORDER_ID_SIZE bytes. The three fields
+ * are ASCII letters or digits: exactly 1, 6 and 4. Returns DUEQ_OK, DUEQ_EXHAUSTED after the
+ * year's 99999999th, or DUEQ_STORE if the counter has gone back, as after a restored backup. */
+int dueq_orders_next(dueq_orders *orders,
+                     const char *business,
+                     const char *city,
+                     const char *channel,
+                     char *id);
+
+/* Splits an order number. It needs no store, so it cannot tell whether that number was issued.
+ * Returns DUEQ_OK, or DUEQ_INVALID if `id` has the wrong form. */
+int dueq_order_split(const char *id, dueq_order_fields *fields);
+
+/* Frees the handle. Numbers that it reserved and did not issue are never issued. */
+void dueq_orders_free(dueq_orders *orders);
+
 #ifdef __cplusplus
-}  // extern "C"
-#endif  // __cplusplus
+}
+#endif
 
 #endif /* DUEQ_H */

@@ -1,10 +1,41 @@
 //! Queues, timeouts and order numbers for C services, and the safe Rust API below the C one.
+//!
+//! ```
+//! use dueq::{Due, Orders, OrdersOptions, Queue, QueueOptions, Store, StoreOptions};
+//! use std::time::Duration;
+//! # let directory = tempfile::tempdir().unwrap();
+//! # let url = format!("sqlite:{}", directory.path().join("shop.db").display());
+//!
+//! let store = Store::open(url, &StoreOptions::default())?;
+//! let orders = Orders::open(&store, &OrdersOptions::default())?;
+//! let timeouts = Queue::open(&store, "timeouts", &QueueOptions::default())?;
+//!
+//! let id = orders.next("1", "110100", "0001")?;
+//! timeouts.send(b"expire", Some(id.as_bytes()), Due::In(Duration::from_secs(30 * 60)))?;
+//! timeouts.cancel(id.as_bytes())?; // The customer paid.
+//! # Ok::<(), dueq::Error>(())
+//! ```
 
+// A build that leaves out a store also leaves some shared code without a user.
+#![cfg_attr(not(feature = "sqlite"), allow(dead_code, unused_imports))]
+
+mod classic;
+mod delay;
 mod error;
-mod event;
 mod ffi;
+mod item;
+mod order;
+mod queue;
+mod ring;
+mod store;
 mod sys;
 mod time;
+mod wait;
 
+pub use delay::{DelayQueue, Drain, Ticket};
 pub use error::{Error, Result};
+pub use order::{MAX_SEQUENCE, OrderId, Orders, OrdersOptions};
+pub use queue::{Due, Entry, Message, Outgoing, Queue, QueueOptions, State, Stats};
+pub use ring::Ring;
+pub use store::{MAX_BATCH, MAX_BODY, MAX_KEY, MAX_NAME, MAX_REASON, Store, StoreOptions};
 pub use time::Timeout;

@@ -1,6 +1,7 @@
-//! How long a call may wait, and the instant at which that runs out.
+//! Timeouts, deadlines and the limits of due times.
 
-use std::time::{Duration, Instant};
+use crate::{Error, Result};
+use std::time::{Duration, Instant, SystemTime};
 
 /// How long a call may wait.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -32,6 +33,29 @@ impl From<Duration> for Timeout {
     }
 }
 
+/// The last millisecond of the year 9999, in Unix time. No due time may be later.
+pub(crate) const LATEST_MS: i64 = 253_402_300_799_999;
+
+/// This host's wall clock, in whole milliseconds of Unix time.
+pub(crate) fn unix_millis() -> i64 {
+    let since_epoch = SystemTime::now().duration_since(SystemTime::UNIX_EPOCH);
+    since_epoch.map_or(0, |elapsed| elapsed.as_millis() as i64)
+}
+
+/// Refuses a delay, passed as the argument `name`, that would end after the year 9999.
+#[inline]
+pub(crate) fn check_delay(delay: Duration, name: &str) -> Result<()> {
+    const CENTURY: Duration = Duration::from_secs(100 * 365 * 86_400);
+    if delay > CENTURY && millis_rounded_up(delay) >= LATEST_MS - unix_millis() {
+        return Err(past_9999(name));
+    }
+    Ok(())
+}
+
+pub(crate) fn past_9999(name: &str) -> Error {
+    Error::Invalid(format!("{name} gives a time past the year 9999"))
+}
+
 /// Rounds up, so that nothing happens early.
 pub(crate) fn millis_rounded_up(duration: Duration) -> i64 {
     i64::try_from(duration.as_nanos().div_ceil(1_000_000)).unwrap_or(i64::MAX)
@@ -47,9 +71,14 @@ pub(crate) enum Deadline {
 impl Deadline {
     /// A wait too long for the clock never ends.
     pub fn after(wait: Duration) -> Self {
-        Instant::now()
-            .checked_add(wait)
-            .map_or(Self::Never, Self::At)
+        Self::At(Instant::now()).later_by(wait)
+    }
+
+    pub fn later_by(self, wait: Duration) -> Self {
+        match self {
+            Self::At(instant) => instant.checked_add(wait).map_or(Self::Never, Self::At),
+            Self::Never => Self::Never,
+        }
     }
 
     /// Zero once it has passed, and `Duration::MAX` if it never will.

@@ -19,3 +19,8 @@ fn assert_current(generated: &str, committed: &str) {
 fn main_header_is_current() {
     assert_current("dueq.h", "include/dueq.h");
 }
+
+#[test]
+fn classic_header_is_current() {
+    assert_current("queue.h", "include/dueq/queue.h");
+}

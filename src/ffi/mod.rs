@@ -1,14 +1,19 @@
 //! The C interface: one file per C object, and no logic.
 //!
-//! Doc comments here become the header, so they speak to C programmers. The header's opening
-//! states the safety contract for all of them: pointers are NULL or valid for the stated use.
-//! Modules are declared in the order of the header.
+//! Doc comments here become the headers, so they speak to C programmers. `header/dueq.h.in` orders
+//! the files and states the contract for all of them: a pointer is NULL or valid for its use.
 
 #![allow(non_camel_case_types, clippy::missing_safety_doc)]
 
-mod status;
-
-/// cbindgen:ignore
+mod admin;
 mod args;
-/// cbindgen:ignore
+mod classic;
+mod delay;
+mod growable;
 mod guard;
+mod message;
+mod orders;
+mod queue;
+mod ring;
+mod status;
+mod store;

@@ -46,6 +46,7 @@ pub const DUEQ_FORKED: c_int = -30;
 pub const DUEQ_INTERNAL: c_int = -31;
 
 /// A timeout that never ends.
+#[expect(dead_code, reason = "it is there for the header")]
 pub const DUEQ_FOREVER: c_int = -1;
 
 pub(super) fn status_of(error: &Error) -> c_int {

@@ -1,3 +1,12 @@
 //! Everything that depends on the operating system.
 
+pub(crate) mod fork;
 pub(crate) mod futex;
+pub(crate) mod membarrier;
+pub(crate) mod os;
+#[cfg(feature = "sqlite")]
+pub(crate) mod shared_page;
+pub(crate) mod thread;
+
+// `wait` and `ring` take these from here, so that `tests/loom` can put its own in their place.
+pub(crate) use std::{hint::spin_loop, sync::atomic};

@@ -8,9 +8,9 @@
 //! There is no lock and no list of waiters, so an event works from a signal handler, after a
 //! fork, and in memory shared with a process that may be killed at any moment.
 
+use crate::sys::atomic::{AtomicU32, Ordering, fence};
 use crate::sys::futex;
 use crate::time::Deadline;
-use std::sync::atomic::{AtomicU32, Ordering, fence};
 
 const LISTENING: u32 = 1;
 
@@ -41,19 +41,24 @@ impl Event {
     /// Wakes every waiter. It makes no system call unless someone listens.
     pub fn notify(&self) {
         fence(Ordering::SeqCst);
+        self.notify_unfenced();
+    }
+
+    /// `notify` for a caller that is ordered against `listen` by other means, such as a lock.
+    #[inline]
+    pub fn notify_unfenced(&self) {
         let word = self.0.load(Ordering::Relaxed);
+        if word & LISTENING != 0 {
+            self.wake(word);
+        }
+    }
+
+    #[cold]
+    fn wake(&self, word: u32) {
         // Adding one clears the bit and counts. Whoever wins the exchange does the waking.
-        if word & LISTENING != 0
-            && self
-                .0
-                .compare_exchange(
-                    word,
-                    word.wrapping_add(1),
-                    Ordering::Release,
-                    Ordering::Relaxed,
-                )
-                .is_ok()
-        {
+        let next = word.wrapping_add(1);
+        let exchange = self.0.compare_exchange(word, next, Ordering::Release, Ordering::Relaxed);
+        if exchange.is_ok() {
             futex::wake_all(&self.0);
         }
     }

@@ -1,0 +1,204 @@
+//! A delay queue in this process, on the monotonic clock.
+
+mod clock;
+mod heap;
+mod schedule;
+
+pub use schedule::Ticket;
+
+use crate::item::ItemSize;
+use crate::time::{self, Deadline};
+use crate::wait::{Event, Turn, lock};
+use crate::{Error, Result, Timeout};
+use clock::Clock;
+use schedule::Schedule;
+use std::sync::Mutex;
+use std::sync::atomic::{AtomicBool, Ordering};
+use std::time::Duration;
+
+/// Holds fixed-size items until they fall due. They come out by due time, then in order of
+/// insertion, and never early.
+pub struct DelayQueue {
+    state: Mutex<State>,
+    item_size: ItemSize,
+    closed: AtomicBool,
+    /// Notified when the first item becomes an earlier one, and on close.
+    sooner: Event,
+    takers: Turn,
+}
+
+struct State {
+    schedule: Schedule,
+    clock: Clock,
+}
+
+/// Which items `drain` removes.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Drain {
+    /// Those that are due.
+    Due,
+    /// All, as if cancelled: for saving them at shutdown.
+    All,
+}
+
+impl DelayQueue {
+    /// An empty queue for items of `item_size` bytes.
+    pub fn new(item_size: usize) -> Result<Self> {
+        let item_size = ItemSize::new(item_size)?;
+        let state = State { schedule: Schedule::new(item_size), clock: Clock::default() };
+        let (closed, sooner, takers) = Default::default();
+        Ok(Self { state: Mutex::new(state), item_size, closed, sooner, takers })
+    }
+
+    /// Adds an item that falls due after `delay`. Fails with `Closed`.
+    #[inline]
+    pub fn add(&self, item: &[u8], delay: Duration) -> Result<Ticket> {
+        self.item_size.check_one(item)?;
+        self.schedule(delay, |schedule, due| schedule.add(item, due))
+    }
+
+    /// Makes an item fall due after `delay` from now. Fails with `NotFound` or `Closed`.
+    pub fn reschedule(&self, ticket: Ticket, delay: Duration) -> Result<()> {
+        self.schedule(delay, |schedule, due| {
+            schedule.reschedule(schedule.find(ticket)?, due);
+            Ok(())
+        })
+    }
+
+    #[inline(always)]
+    fn schedule<T>(
+        &self,
+        delay: Duration,
+        change: impl FnOnce(&mut Schedule, u64) -> Result<T>,
+    ) -> Result<T> {
+        time::check_delay(delay, "delay_ms")?;
+        let mut state = lock(&self.state);
+        if self.is_closed() {
+            return Err(Error::Closed);
+        }
+        let due = state.clock.due_after(delay);
+        let is_sooner = state.schedule.first().is_none_or(|first| due < first.due);
+        let result = change(&mut state.schedule, due)?;
+        drop(state);
+        if is_sooner {
+            // A taker listens before it takes the lock, which stands in for the fence.
+            self.sooner.notify_unfenced();
+        }
+        Ok(result)
+    }
+
+    /// Removes an item, due or not, and copies it to `item` if given. Fails with `NotFound`.
+    #[inline]
+    pub fn cancel(&self, ticket: Ticket, item: Option<&mut [u8]>) -> Result<()> {
+        let schedule = &mut lock(&self.state).schedule;
+        let slot = schedule.find(ticket)?;
+        if let Some(item) = item {
+            self.item_size.check_one(item)?;
+            schedule.read(slot, item);
+        }
+        schedule.remove(slot);
+        Ok(())
+    }
+
+    /// Takes the first item once it is due. Fails with `Empty`, or `Closed` if none is due.
+    #[inline]
+    pub fn take(&self, item: &mut [u8], timeout: Timeout) -> Result<()> {
+        self.item_size.check_one(item)?;
+        match self.try_take(item)? {
+            None => Ok(()),
+            Some(_) if timeout == Timeout::ZERO => Err(Error::Empty),
+            Some(_) => self.wait_and_take(item, timeout.start()),
+        }
+    }
+
+    /// Takes the first item if it is due, and otherwise says how long to wait.
+    #[inline(always)]
+    fn try_take(&self, item: &mut [u8]) -> Result<Option<Duration>> {
+        let State { schedule, clock } = &mut *lock(&self.state);
+        let first = schedule.first().map(|first| (first.slot, clock.until(first.due)));
+        match first {
+            Some((slot, Duration::ZERO)) => {
+                schedule.read(slot, item);
+                schedule.remove(slot);
+                Ok(None)
+            }
+            _ if self.is_closed() => Err(Error::Closed),
+            _ => Ok(Some(first.map_or(Duration::MAX, |(_, wait)| wait))),
+        }
+    }
+
+    #[cold]
+    fn wait_and_take(&self, item: &mut [u8], deadline: Deadline) -> Result<()> {
+        // Without the turn the deadline has passed, and the loop makes one last try.
+        let _turn = self.takers.take(deadline, || false);
+        loop {
+            let listening = self.sooner.listen();
+            match self.try_take(item)? {
+                None => return Ok(()),
+                Some(_) if deadline.has_passed() => return Err(Error::Empty),
+                Some(wait) => self.sooner.wait(listening, deadline.min(Deadline::after(wait))),
+            }
+        }
+    }
+
+    /// Says how long until the first item is due, and copies it to `item` if given.
+    /// Fails with `Empty`.
+    pub fn peek(&self, item: Option<&mut [u8]>) -> Result<Duration> {
+        let State { schedule, clock } = &mut *lock(&self.state);
+        let first = schedule.first().ok_or(Error::Empty)?;
+        if let Some(item) = item {
+            self.item_size.check_one(item)?;
+            schedule.read(first.slot, item);
+        }
+        Ok(clock.until(first.due))
+    }
+
+    /// Moves as many items as fit to `items`, in order and without waiting, and says how many.
+    /// `each` is told the index of each and how long it had left, and must not use this queue.
+    pub fn drain(
+        &self,
+        items: &mut [u8],
+        which: Drain,
+        mut each: impl FnMut(usize, Duration),
+    ) -> Result<usize> {
+        let max = self.item_size.count(items)?;
+        let State { schedule, clock } = &mut *lock(&self.state);
+        for (index, item) in items.chunks_exact_mut(self.item_size.get()).enumerate() {
+            match schedule.first().map(|first| (first.slot, clock.until(first.due))) {
+                Some((slot, left)) if left.is_zero() || which == Drain::All => {
+                    schedule.read(slot, item);
+                    schedule.remove(slot);
+                    each(index, left);
+                }
+                _ => return Ok(index),
+            }
+        }
+        Ok(max)
+    }
+
+    /// How many items it holds, due or not.
+    pub fn len(&self) -> usize {
+        lock(&self.state).schedule.len()
+    }
+
+    /// Whether it holds no items.
+    pub fn is_empty(&self) -> bool {
+        self.len() == 0
+    }
+
+    /// Ends adding and waiting. Items stay, to be taken when due or drained. Async-signal-safe.
+    pub fn close(&self) {
+        self.closed.store(true, Ordering::Release);
+        self.sooner.notify();
+    }
+
+    #[inline(always)]
+    fn is_closed(&self) -> bool {
+        self.closed.load(Ordering::Acquire)
+    }
+
+    #[inline(always)]
+    pub(crate) fn item_size(&self) -> ItemSize {
+        self.item_size
+    }
+}

@@ -1,0 +1,209 @@
+//! Counting, listing, redriving and purging.
+
+use super::growable::{self, Growable};
+use super::queue::{dueq_queue, with};
+use super::{args, guard};
+use crate::{Entry, Error, Queue, Result, State};
+use std::ffi::{CStr, c_char, c_int, c_void};
+use std::mem::offset_of;
+use std::ptr;
+
+/// A message's state: a receive would take it.
+pub const DUEQ_READY: c_int = 1;
+/// A message's state: its due time or retry time is still to come.
+pub const DUEQ_DELAYED: c_int = 2;
+/// A message's state: a receiver holds it.
+pub const DUEQ_LEASED: c_int = 3;
+/// A message's state: it was buried, or its last attempt failed or lapsed. It keeps its key.
+pub const DUEQ_DEAD: c_int = 4;
+
+/// How many messages a queue has in each state.
+#[repr(C)]
+pub struct dueq_stats {
+    /// Set this to sizeof(dueq_stats) before the call.
+    pub size: usize,
+    pub ready: u64,
+    pub delayed: u64,
+    pub leased: u64,
+    pub dead: u64,
+    /// How long the oldest ready message has been ready, or 0 if none is.
+    pub oldest_ready_age_ms: i64,
+}
+
+// SAFETY: it starts with its size, and holds only integers.
+unsafe impl Growable for dueq_stats {
+    const OFFSETS: &[usize] = &[
+        offset_of!(Self, ready),
+        offset_of!(Self, delayed),
+        offset_of!(Self, leased),
+        offset_of!(Self, dead),
+        offset_of!(Self, oldest_ready_age_ms),
+    ];
+}
+
+/// A stored message as it was when looked at: allocated by the library, and read-only. Its pointers
+/// last until dueq_entry_free(). Looking never leases or changes a message.
+#[repr(C)]
+pub struct dueq_entry {
+    pub id: u64,
+    /// NULL in a list. Otherwise followed by a zero byte that body_len does not count.
+    pub body: *const c_void,
+    pub body_len: usize,
+    /// NULL if it has none.
+    pub key: *const c_char,
+    /// Why it was buried, or NULL.
+    pub reason: *const c_char,
+    pub due_unix_ms: i64,
+    /// Its due time, lease end, retry time or time of death.
+    pub visible_unix_ms: i64,
+    /// Deliveries so far.
+    pub attempts: u32,
+    /// DUEQ_READY, DUEQ_DELAYED, DUEQ_LEASED or DUEQ_DEAD.
+    pub state: c_int,
+}
+
+/// What a `dueq_entry` pointer really points to.
+/// cbindgen:ignore
+#[repr(C)]
+struct Listed {
+    view: dueq_entry,
+    entry: Entry,
+}
+
+fn into_raw(entry: Entry) -> *mut dueq_entry {
+    let view = dueq_entry {
+        id: entry.id(),
+        body: entry.body().map_or(ptr::null(), |body| body.as_ptr().cast()),
+        body_len: entry.body_len(),
+        key: entry.key().map_or(ptr::null(), CStr::as_ptr),
+        reason: entry.reason().map_or(ptr::null(), CStr::as_ptr),
+        due_unix_ms: entry.due_unix_ms(),
+        visible_unix_ms: entry.visible_unix_ms(),
+        attempts: entry.attempts(),
+        state: number_of(entry.state()),
+    };
+    Box::into_raw(Box::new(Listed { view, entry })).cast()
+}
+
+fn number_of(state: State) -> c_int {
+    match state {
+        State::Ready => DUEQ_READY,
+        State::Delayed => DUEQ_DELAYED,
+        State::Leased => DUEQ_LEASED,
+        State::Dead => DUEQ_DEAD,
+    }
+}
+
+fn state_of(number: c_int) -> Result<State> {
+    let state = State::ALL.into_iter().find(|&state| number_of(state) == number);
+    state.ok_or_else(|| Error::Invalid(format!("state {number} is not one of the four states")))
+}
+
+unsafe fn find(queue: &Queue, key: *const c_char, id: u64) -> Result<Entry> {
+    // SAFETY: the header's contract.
+    match unsafe { args::optional_bytes(key) } {
+        Some(key) => queue.find_key(key),
+        None => queue.find_id(id),
+    }
+}
+
+/// Counts the messages. On a SQL store this takes longer as the backlog grows. Returns DUEQ_OK.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn dueq_queue_stats(queue: *mut dueq_queue, stats: *mut dueq_stats) -> c_int {
+    // SAFETY: the header's contract.
+    unsafe {
+        with(queue, |queue| {
+            growable::fill(stats, "stats", || {
+                let crate::Stats { ready, delayed, leased, dead, oldest_ready_age_ms } =
+                    queue.stats()?;
+                Ok(dueq_stats { size: 0, ready, delayed, leased, dead, oldest_ready_age_ms })
+            })
+        })
+    }
+}
+
+/// Lists up to `max` messages in `state`, at most DUEQ_MAX_BATCH, in order of (visible time, id),
+/// and sets `*listed`. `after` is NULL for the first page, and the last entry of a page for the
+/// next. Free each entry. Returns DUEQ_OK, also when there are none.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn dueq_queue_list(
+    queue: *mut dueq_queue,
+    state: c_int,
+    after: *const dueq_entry,
+    entries: *mut *mut dueq_entry,
+    max: usize,
+    listed: *mut usize,
+) -> c_int {
+    // SAFETY: the header's contract.
+    unsafe {
+        let after = after.as_ref().map(|entry| (entry.visible_unix_ms, entry.id));
+        with(queue, |queue| {
+            args::give_handles((entries, "entries"), max, (listed, "listed"), || {
+                Ok(queue.list(state_of(state)?, after, max)?.into_iter().map(into_raw))
+            })
+        })
+    }
+}
+
+/// Looks at one message, with its body: by `key`, or by `id` if `key` is NULL. Free the entry.
+/// Returns DUEQ_OK or DUEQ_NOT_FOUND.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn dueq_queue_find(
+    queue: *mut dueq_queue,
+    key: *const c_char,
+    id: u64,
+    entry: *mut *mut dueq_entry,
+) -> c_int {
+    // SAFETY: the header's contract.
+    unsafe {
+        args::give(entry, ptr::null_mut());
+        with(queue, |queue| {
+            args::output(entry, "entry")?.write(into_raw(find(queue, key, id)?));
+            Ok(())
+        })
+    }
+}
+
+/// Frees the memory. The message stays in the store.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn dueq_entry_free(entry: *mut dueq_entry) {
+    // SAFETY: the header's contract: it came from `into_raw`.
+    unsafe { guard::free(entry.cast::<Listed>()) }
+}
+
+/// Makes one dead message ready, with no attempts counted: by `key`, or by `id` if `key` is NULL.
+/// Returns DUEQ_OK, or DUEQ_NOT_FOUND if there is no such dead message.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn dueq_redrive(
+    queue: *mut dueq_queue,
+    key: *const c_char,
+    id: u64,
+) -> c_int {
+    // SAFETY: the header's contract.
+    unsafe { with(queue, |queue| queue.redrive(&find(queue, key, id)?)) }
+}
+
+/// Redrives every message that is dead now, and sets `*count` unless it is NULL. It takes two round
+/// trips for each DUEQ_MAX_BATCH, so live traffic goes on, and a failure may leave it part done.
+/// Returns DUEQ_OK.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn dueq_queue_redrive(queue: *mut dueq_queue, count: *mut u64) -> c_int {
+    // SAFETY: the header's contract.
+    unsafe { with(queue, |queue| queue.redrive_all(drop).map(|all| args::give(count, all))) }
+}
+
+/// Removes every message in `state`, in batches as dueq_queue_redrive() does, and sets `*count`
+/// unless it is NULL. Returns DUEQ_OK.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn dueq_queue_purge(
+    queue: *mut dueq_queue,
+    state: c_int,
+    count: *mut u64,
+) -> c_int {
+    // SAFETY: the header's contract.
+    unsafe {
+        with(queue, |queue| {
+            queue.purge_all(state_of(state)?, drop).map(|all| args::give(count, all))
+        })
+    }
+}

@@ -1,0 +1,49 @@
+//! The numbers of one year that this handle has reserved and not yet issued.
+
+use crate::sys::fork;
+use std::ops::Range;
+use std::time::{Duration, Instant};
+
+/// A block that is used up within this time is followed by one twice its size.
+const BRISK: Duration = Duration::from_secs(1);
+
+pub struct Block {
+    spare: Range<i64>,
+    /// The process that reserved the spare numbers. A child must not issue them as well.
+    generation: u32,
+    size: i64,
+    reserved_at: Option<Instant>,
+    /// The counter has been seen this high, so any lower value means that it went back.
+    pub floor: i64,
+}
+
+impl Default for Block {
+    fn default() -> Self {
+        Self { spare: 0..0, generation: fork::generation(), size: 1, reserved_at: None, floor: 1 }
+    }
+}
+
+impl Block {
+    pub fn take(&mut self) -> Option<i64> {
+        if self.generation != fork::generation() {
+            *self = Self { floor: self.floor, ..Self::default() };
+        }
+        self.spare.next()
+    }
+
+    /// How many to reserve next. It starts at 1 and follows demand, since unused numbers are lost.
+    pub fn next_size(&mut self, max: u32) -> i64 {
+        let is_brisk =
+            self.reserved_at.replace(Instant::now()).is_some_and(|at| at.elapsed() < BRISK);
+        self.size = if is_brisk { self.size * 2 } else { self.size / 2 }.clamp(1, max.into());
+        self.size
+    }
+
+    /// Keeps what is left of a reservation.
+    pub fn keep(&mut self, spare: Range<i64>) {
+        if spare.end > self.floor {
+            self.floor = spare.end;
+            self.spare = spare;
+        }
+    }
+}

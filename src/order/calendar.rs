@@ -1,0 +1,53 @@
+//! Which year it is.
+
+use crate::sys::{fork, os};
+use crate::{Error, Result};
+use jiff::Timestamp;
+use jiff::tz::{TimeZone, TimeZoneDatabase};
+
+pub enum Calendar {
+    /// As the C library has it, so that the year agrees with the host's own dates.
+    System,
+    Zone(TimeZone),
+}
+
+impl Calendar {
+    /// In the zone with this IANA name, or in the system's.
+    pub fn new(time_zone: Option<&str>) -> Result<Self> {
+        let Some(name) = time_zone else { return Ok(Self::System) };
+        // Not jiff's global database, whose cache a leak checker would report in the host.
+        TimeZoneDatabase::from_env().get(name).map(Self::Zone).map_err(|_| {
+            Error::Invalid(format!(
+                "time_zone {name:?} is not in this system's tzdata: use a name such as Asia/Shanghai"
+            ))
+        })
+    }
+
+    pub fn year_at(&self, instant: Timestamp) -> i16 {
+        match self {
+            Self::Zone(zone) => zone.to_datetime(instant).year(),
+            Self::System => {
+                // The C library takes a lock.
+                let _pass = fork::enter();
+                os::local_year(instant.as_second())
+            }
+        }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn the_year_turns_at_local_midnight() {
+        let year = |zone, instant: &str| {
+            Calendar::new(Some(zone)).unwrap().year_at(instant.parse().unwrap())
+        };
+        assert_eq!(year("Asia/Shanghai", "2026-12-31T15:59:59.999Z"), 2026);
+        assert_eq!(year("Asia/Shanghai", "2026-12-31T16:00:00Z"), 2027);
+        assert_eq!(year("America/New_York", "2027-01-01T04:59:59Z"), 2026);
+        // Not the ISO week year, which is 2025 here.
+        assert_eq!(year("UTC", "2024-12-30T12:00:00Z"), 2024);
+    }
+}

@@ -1,0 +1,220 @@
+//! Counting, listing, redriving and purging. Looking never leases or changes a message.
+
+use super::Queue;
+use crate::store::op::{Action, Phase, Row, Selection, Update};
+use crate::store::{Body, Key, MAX_BATCH, Reason, check_size};
+use crate::{Error, Result};
+use std::ffi::CStr;
+
+/// Where a stored message stands.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum State {
+    /// A receive would take it.
+    Ready,
+    /// Its due time or retry time is still to come.
+    Delayed,
+    /// A receiver holds it.
+    Leased,
+    /// It was buried, or its last attempt failed or lapsed.
+    Dead,
+}
+
+impl State {
+    /// Every state.
+    pub const ALL: [Self; 4] = [Self::Ready, Self::Delayed, Self::Leased, Self::Dead];
+
+    fn of(phase: Phase, lapsed: bool) -> Self {
+        match (phase, lapsed) {
+            (Phase::Waiting | Phase::Leased, true) => Self::Ready,
+            (Phase::Waiting, false) => Self::Delayed,
+            (Phase::Leased | Phase::Last, false) => Self::Leased,
+            (Phase::Last, true) => Self::Dead,
+        }
+    }
+
+    fn is_lapsed(self) -> bool {
+        matches!(self, Self::Ready | Self::Dead)
+    }
+}
+
+/// How many messages a queue has in each state.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[allow(missing_docs, reason = "the counts are those of `State`")]
+pub struct Stats {
+    pub ready: u64,
+    pub delayed: u64,
+    pub leased: u64,
+    pub dead: u64,
+    /// How long the oldest ready message has been ready, or 0 if none is.
+    pub oldest_ready_age_ms: i64,
+}
+
+/// A stored message, as it was when looked at.
+#[derive(Clone, Debug)]
+pub struct Entry(Row);
+
+impl Entry {
+    /// Never reused within its queue.
+    pub fn id(&self) -> u64 {
+        self.0.hold.id as u64
+    }
+
+    /// The key that it was sent with.
+    pub fn key(&self) -> Option<&CStr> {
+        self.0.key.as_ref().map(Key::as_c_str)
+    }
+
+    /// Where it stands.
+    pub fn state(&self) -> State {
+        State::of(self.0.phase, self.0.visible_ms <= self.0.now_ms)
+    }
+
+    /// Deliveries so far.
+    pub fn attempts(&self) -> u32 {
+        self.0.attempts.try_into().unwrap_or(u32::MAX)
+    }
+
+    /// Its due time, in Unix milliseconds.
+    pub fn due_unix_ms(&self) -> i64 {
+        self.0.due_ms
+    }
+
+    /// Its due time, lease end, retry time or time of death.
+    pub fn visible_unix_ms(&self) -> i64 {
+        self.0.visible_ms
+    }
+
+    /// Why it was buried, if a reason was given.
+    pub fn reason(&self) -> Option<&CStr> {
+        self.0.reason.as_ref().map(Reason::as_c_str)
+    }
+
+    /// The size of its body.
+    pub fn body_len(&self) -> usize {
+        self.0.body_len
+    }
+
+    /// `None` in a list, which leaves bodies out.
+    pub fn body(&self) -> Option<&[u8]> {
+        self.0.body.as_ref().map(Body::as_bytes)
+    }
+
+    fn position(&self) -> (i64, i64) {
+        (self.0.visible_ms, self.0.hold.id)
+    }
+
+    fn redrive(&self) -> Action {
+        Action::Update(self.0.hold, Update::ending(self.0.hold, Phase::Waiting, 0))
+    }
+
+    fn purge(&self) -> Action {
+        Action::Ack(self.0.hold)
+    }
+}
+
+impl Queue {
+    /// Counts the messages. On a SQL store this takes longer as the backlog grows.
+    pub fn stats(&self) -> Result<Stats> {
+        let name = self.0.name.clone();
+        let [waiting, leased, last] =
+            self.0.store.read(move |connection| connection.census(&name))?;
+        Ok(Stats {
+            ready: (waiting.lapsed + leased.lapsed) as u64,
+            delayed: (waiting.all - waiting.lapsed) as u64,
+            leased: (leased.all - leased.lapsed + last.all - last.lapsed) as u64,
+            dead: last.lapsed as u64,
+            oldest_ready_age_ms: waiting.oldest_age_ms.max(leased.oldest_age_ms).max(0),
+        })
+    }
+
+    /// Up to `max` messages in `state`, in order of (visible time, id), starting past `after`.
+    pub fn list(&self, state: State, after: Option<(i64, u64)>, max: usize) -> Result<Vec<Entry>> {
+        check_size(max, MAX_BATCH, "max")?;
+        let after = after.map_or((-1, 0), |(time, id)| (time, id.try_into().unwrap_or(i64::MAX)));
+        let (lapsed, mut entries) = (state.is_lapsed(), Vec::new());
+        for phase in Phase::ALL {
+            if State::of(phase, lapsed) == state && max > 0 {
+                entries.extend(self.select(Selection::Range { phase, lapsed, after, max })?);
+            }
+        }
+        entries.sort_by_key(Entry::position);
+        entries.truncate(max);
+        Ok(entries)
+    }
+
+    /// The message with this key, and its body. Fails with `NotFound`.
+    pub fn find_key(&self, key: &[u8]) -> Result<Entry> {
+        self.select(Selection::Key(Key::new(key, "key")?))?.pop().ok_or(Error::NotFound)
+    }
+
+    /// The message with this id, and its body. Fails with `NotFound`.
+    pub fn find_id(&self, id: u64) -> Result<Entry> {
+        let id = id.try_into().map_err(|_| Error::NotFound)?;
+        self.select(Selection::Id(id))?.pop().ok_or(Error::NotFound)
+    }
+
+    /// Makes a dead message ready, with no attempts counted.
+    /// Fails with `NotFound` unless it is dead, and as it was when looked at.
+    pub fn redrive(&self, entry: &Entry) -> Result<()> {
+        match entry.state() {
+            State::Dead => self.change_entry(entry.redrive()),
+            _ => Err(Error::NotFound),
+        }
+    }
+
+    /// Removes a message. Fails with `NotFound` unless it is as it was when looked at.
+    pub fn purge(&self, entry: &Entry) -> Result<()> {
+        self.change_entry(entry.purge())
+    }
+
+    /// Redrives the messages that are dead now, and says how many. `progress` hears of each batch.
+    pub fn redrive_all(&self, progress: impl FnMut(u64)) -> Result<u64> {
+        self.sweep(State::Dead, Entry::redrive, progress)
+    }
+
+    /// Removes the messages in `state`, and says how many. `progress` hears of each batch.
+    pub fn purge_all(&self, state: State, progress: impl FnMut(u64)) -> Result<u64> {
+        self.sweep(state, Entry::purge, progress)
+    }
+
+    /// Works in small batches, so that live traffic goes on. It leaves a message that changes
+    /// under it, and one that becomes ready or dead after it began.
+    fn sweep(
+        &self,
+        state: State,
+        action: fn(&Entry) -> Action,
+        mut progress: impl FnMut(u64),
+    ) -> Result<u64> {
+        let (mut total, mut after, mut began_ms) = (0, None, None);
+        loop {
+            let mut page = self.list(state, after, MAX_BATCH)?;
+            if state.is_lapsed()
+                && let Some(newest_look) = page.iter().map(|entry| entry.0.now_ms).max()
+            {
+                let began_ms = *began_ms.get_or_insert(newest_look);
+                page.retain(|entry| entry.0.visible_ms <= began_ms);
+            }
+            let ops: Vec<_> = page.iter().map(|entry| self.op(action(entry))).collect();
+            let changed = self.apply_all(&ops)?.iter().flatten().count() as u64;
+            total += changed;
+            progress(changed);
+            match page.get(MAX_BATCH - 1) {
+                Some(last) => after = Some((last.visible_unix_ms(), last.id())),
+                None => return Ok(total),
+            }
+        }
+    }
+
+    fn change_entry(&self, action: Action) -> Result<()> {
+        match self.apply(action) {
+            Err(Error::LeaseLost) => Err(Error::NotFound),
+            result => result,
+        }
+    }
+
+    fn select(&self, selection: Selection) -> Result<Vec<Entry>> {
+        let name = self.0.name.clone();
+        let rows = self.0.store.read(move |connection| connection.select(&name, &selection))?;
+        Ok(rows.into_iter().map(Entry).collect())
+    }
+}

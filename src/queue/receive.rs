@@ -1,0 +1,100 @@
+//! Receiving, and waiting for something to receive.
+//!
+//! Of the threads that wait for one queue, one at a time watches the store. It asks when the next
+//! message is visible, which takes no lock, and sleeps until then, until the queue's bell rings,
+//! or until it is time to look anyway.
+
+use super::{Message, Queue};
+use crate::store::op::Action;
+use crate::store::{MAX_BATCH, check_size};
+use crate::time::Deadline;
+use crate::{Error, Result, Timeout};
+use std::ops::RangeInclusive;
+use std::sync::atomic::{AtomicU32, Ordering::Relaxed};
+use std::time::Duration;
+
+/// Counts looks that found nothing. It outlives a call, so that short waits back off too.
+#[derive(Default)]
+pub struct Pace(AtomicU32);
+
+impl Pace {
+    /// The next pause, which doubles across `range`.
+    fn next(&self, range: &RangeInclusive<Duration>) -> Duration {
+        let doublings = self.0.load(Relaxed);
+        self.0.store((doublings + 1).min(16), Relaxed);
+        (*range.start() * (1 << doublings)).min(*range.end())
+    }
+
+    fn reset(&self) {
+        self.0.store(0, Relaxed);
+    }
+}
+
+impl Queue {
+    /// Leases the next visible message, waiting for one. Fails with `Empty` or `Closed`.
+    pub fn receive(&self, timeout: Timeout) -> Result<Message> {
+        Ok(self.receive_many(1, timeout)?.swap_remove(0))
+    }
+
+    /// Waits for one visible message, then leases up to `max` in order.
+    /// It stops early once their bodies reach `MAX_BODY` together.
+    pub fn receive_many(&self, max: usize, timeout: Timeout) -> Result<Vec<Message>> {
+        check_size(max, MAX_BATCH, "max")?;
+        if max == 0 {
+            return Ok(Vec::new());
+        }
+        let deadline = timeout.start();
+        match self.claim(max) {
+            Err(Error::Empty) if !deadline.has_passed() => self.watch(max, deadline),
+            claimed => claimed,
+        }
+    }
+
+    fn claim(&self, max: usize) -> Result<Vec<Message>> {
+        let op = self.op(Action::Claim { max, terms: self.0.terms });
+        let claimed = self.0.store.apply_one(op, || self.check_open())?;
+        if claimed.is_empty() {
+            return Err(Error::Empty);
+        }
+        self.0.pace.reset();
+        Ok(claimed.into_iter().map(|claimed| Message::new(self.clone(), claimed)).collect())
+    }
+
+    fn watch(&self, max: usize, deadline: Deadline) -> Result<Vec<Message>> {
+        let Some(_turn) = self.0.watchers.take(deadline, || self.check_open().is_err()) else {
+            return self.check_open().and(Err(Error::Empty));
+        };
+        let bell = self.0.store.bell(&self.0.name);
+        let beaten = Pace::default();
+        loop {
+            let poll = self.0.store.prepare_to_wait();
+            let listening = bell.listen();
+            let pause = match self.next_visible()? {
+                Some(Duration::ZERO) => match self.claim(max) {
+                    // Another process was quicker, or a transaction holds the row.
+                    Err(Error::Empty) => beaten.next(&(Duration::from_millis(1)..=*poll.end())),
+                    claimed => return claimed,
+                },
+                later => {
+                    beaten.reset();
+                    later.unwrap_or(Duration::MAX).min(self.0.pace.next(&poll))
+                }
+            };
+            bell.wait(listening, deadline.min(Deadline::after(pause)));
+            self.check_open()?;
+            if deadline.has_passed() {
+                return Err(Error::Empty);
+            }
+        }
+    }
+
+    fn next_visible(&self) -> Result<Option<Duration>> {
+        let store = &self.0.store;
+        let millis = store.retrying(|deadline| {
+            self.check_open()?;
+            let name = self.0.name.clone();
+            store.try_read(deadline, move |connection| connection.next_visible(&name))
+        })?;
+        Ok(millis.map(|millis| Duration::from_millis(millis.max(0) as u64)))
+    }
+}

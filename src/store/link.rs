@@ -1,0 +1,88 @@
+//! A connection, on the caller's thread or on one of its own.
+//!
+//! A network driver can block far past any timeout that it is given, takes a handled signal for a
+//! broken link, and may raise SIGPIPE. So it runs on a thread with all signals blocked, which the
+//! caller walks away from at its deadline.
+
+use super::backend::{Backend, Connection};
+use crate::sys::thread;
+use crate::time::Deadline;
+use crate::{Error, Result};
+use std::panic::{self, AssertUnwindSafe};
+use std::sync::{Arc, mpsc};
+use std::time::Duration;
+
+/// How long closing waits for the driver to disconnect.
+const FAREWELL: Duration = Duration::from_millis(500);
+
+type Job = Box<dyn FnOnce(&mut dyn Connection) + Send>;
+
+pub enum Link {
+    Local(Box<dyn Connection>),
+    Remote { jobs: mpsc::Sender<Job>, thread: thread::Thread },
+}
+
+impl Link {
+    pub fn connect(backend: &Arc<dyn Backend>, deadline: Deadline) -> Result<Self> {
+        if !backend.profile().remote {
+            return backend.connect(deadline).map(Self::Local);
+        }
+        let backend = Arc::clone(backend);
+        let (jobs, inbox) = mpsc::channel::<Job>();
+        let (report, connected) = mpsc::sync_channel(1);
+        let thread =
+            thread::spawn("dueq-store", move || match caught(|| backend.connect(deadline)) {
+                Ok(mut connection) => {
+                    drop(backend);
+                    let _ = report.send(Ok(()));
+                    inbox.iter().for_each(|job| job(&mut *connection));
+                }
+                Err(error) => drop(report.send(Err(error))),
+            })?;
+        let link = Self::Remote { jobs, thread };
+        let silent = || Error::Unavailable("the server did not accept a connection in time".into());
+        match connected.recv_timeout(deadline.remaining()).unwrap_or_else(|_| Err(silent())) {
+            Ok(()) => Ok(link),
+            Err(error) => {
+                link.close(deadline);
+                Err(error)
+            }
+        }
+    }
+
+    pub fn call<T: Send + 'static>(
+        &mut self,
+        deadline: Deadline,
+        call: impl FnOnce(&mut dyn Connection) -> Result<T> + Send + 'static,
+    ) -> Result<T> {
+        let call = move |connection: &mut dyn Connection| {
+            connection.set_deadline(deadline);
+            caught(|| call(connection))
+        };
+        match self {
+            Self::Local(connection) => call(&mut **connection),
+            Self::Remote { jobs, .. } => {
+                let (report, answer) = mpsc::sync_channel(1);
+                let job = Box::new(move |connection: &mut dyn Connection| {
+                    let _ = report.send(call(connection));
+                });
+                jobs.send(job).map_err(|_| Error::Unavailable("the connection ended".into()))?;
+                let silent = || Error::InDoubt("the server did not answer in time".into());
+                answer.recv_timeout(deadline.remaining()).unwrap_or_else(|_| Err(silent()))
+            }
+        }
+    }
+
+    /// Disconnects. A driver that is stuck past the deadline is left to finish alone.
+    pub fn close(self, deadline: Deadline) {
+        if let Self::Remote { jobs, thread } = self {
+            drop(jobs);
+            thread.join(deadline.min(Deadline::after(FAREWELL)));
+        }
+    }
+}
+
+fn caught<T>(call: impl FnOnce() -> Result<T>) -> Result<T> {
+    panic::catch_unwind(AssertUnwindSafe(call))
+        .unwrap_or_else(|panic| Err(Error::from_panic(panic)))
+}

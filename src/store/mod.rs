@@ -1,0 +1,169 @@
+//! Stores: the handle, and all that is the same for every one of them.
+
+mod apply;
+mod backend;
+mod batcher;
+mod bells;
+mod bytes;
+mod link;
+pub(crate) mod op;
+mod options;
+mod pool;
+#[cfg(feature = "sqlite")]
+mod sqlite;
+mod url;
+
+pub(crate) use backend::Connection;
+pub(crate) use batcher::{Batcher, Load};
+pub(crate) use bytes::{Body, Key, QueueName, Reason, check_size};
+pub use bytes::{MAX_BODY, MAX_KEY, MAX_NAME, MAX_REASON};
+pub use op::MAX_BATCH;
+pub use options::StoreOptions;
+
+use crate::sys::{fork, os, thread};
+use crate::time::Deadline;
+use crate::wait::{Event, Turn, lock};
+use crate::{Error, Result};
+use backend::{Backend, Profile};
+use pool::{Access, Pool};
+use std::collections::HashMap;
+use std::ffi::OsStr;
+use std::ops::RangeInclusive;
+use std::sync::{Arc, Mutex, Weak};
+use std::time::Duration;
+
+/// The pauses between tries at a store that cannot be reached.
+const RETRY_PAUSES: RangeInclusive<Duration> =
+    Duration::from_millis(2)..=Duration::from_millis(200);
+
+/// A place where queues and order numbers live. Clones share its connections.
+#[derive(Clone)]
+pub struct Store(Arc<Shared>);
+
+struct Shared {
+    backend: Arc<dyn Backend>,
+    profile: Profile,
+    timeout: Duration,
+    pool: Arc<Pool>,
+    batcher: apply::OpBatcher,
+    turns: Mutex<HashMap<QueueName, Weak<Turn>>>,
+}
+
+impl Store {
+    /// Opens `sqlite:PATH`, `odbc:CONNECTION STRING` or `redis://...`, and connects once to check it.
+    pub fn open(url: impl AsRef<OsStr>, options: &StoreOptions) -> Result<Self> {
+        options.check()?;
+        let _pass = fork::enter();
+        let deadline = Deadline::after(options.timeout);
+        let backend = url::backend(url.as_ref(), options, deadline)?;
+        let store = Self(Arc::new(Shared {
+            profile: backend.profile(),
+            timeout: options.timeout,
+            pool: Pool::new(Arc::clone(&backend), options.max_connections as usize),
+            backend,
+            batcher: Batcher::default(),
+            turns: Mutex::default(),
+        }));
+        store.0.pool.call(Access::Read, deadline, |_| Ok(()))?;
+        Ok(store)
+    }
+
+    /// The names of the queues that have ever been sent to, in byte order.
+    pub fn queues(&self) -> Result<Vec<Vec<u8>>> {
+        let mut names = self.read(|connection| connection.queues())?;
+        names.sort();
+        names.dedup();
+        Ok(names)
+    }
+
+    /// Adds a value to the classic queue table of a SQL server.
+    pub fn sql_enqueue(&self, value: i32) -> Result<()> {
+        self.write(move |connection| connection.classic(Some(value))).map(drop)
+    }
+
+    /// Takes the oldest value from the classic queue table of a SQL server. Fails with `Empty`.
+    pub fn sql_dequeue(&self) -> Result<i32> {
+        self.write(|connection| connection.classic(None))?.ok_or(Error::Empty)
+    }
+
+    pub(crate) fn read<T: Send + 'static>(&self, call: impl RoundTrip<T> + Clone) -> Result<T> {
+        self.retrying(|deadline| self.try_read(deadline, call.clone()))
+    }
+
+    pub(crate) fn write<T: Send + 'static>(&self, call: impl RoundTrip<T> + Clone) -> Result<T> {
+        self.retrying(|deadline| self.try_write(deadline, call.clone()))
+    }
+
+    pub(crate) fn try_read<T: Send + 'static>(
+        &self,
+        deadline: Deadline,
+        call: impl RoundTrip<T>,
+    ) -> Result<T> {
+        self.0.pool.call(Access::Read, deadline, call)
+    }
+
+    pub(crate) fn try_write<T: Send + 'static>(
+        &self,
+        deadline: Deadline,
+        call: impl RoundTrip<T>,
+    ) -> Result<T> {
+        self.0.pool.call(Access::Write, deadline, call)
+    }
+
+    /// Repeats `attempt` while it certainly did nothing, within the store's timeout.
+    pub(crate) fn retrying<T>(&self, mut attempt: impl FnMut(Deadline) -> Result<T>) -> Result<T> {
+        let deadline = Deadline::after(self.0.timeout);
+        let mut pause = *RETRY_PAUSES.start();
+        loop {
+            match attempt(deadline) {
+                // A try that starts at the last moment would only end in doubt.
+                Err(Error::Unavailable(_))
+                    if deadline.remaining() > pause + self.0.timeout / 10 =>
+                {
+                    thread::sleep(os::jittered(pause));
+                    pause = (pause * 2).min(*RETRY_PAUSES.end());
+                }
+                result => return result,
+            }
+        }
+    }
+
+    /// Rings when `queue` may have something visible sooner than it had.
+    pub(crate) fn bell(&self, queue: &QueueName) -> &Event {
+        self.0.backend.bells().of(queue)
+    }
+
+    /// Readies the bells for a wait, and says how often to look even so.
+    pub(crate) fn prepare_to_wait(&self) -> RangeInclusive<Duration> {
+        self.0.backend.expect_notices();
+        self.0.profile.poll.clone()
+    }
+
+    /// The turn to watch `queue`, which all its handles on this store share.
+    pub(crate) fn turn(&self, queue: &QueueName) -> Arc<Turn> {
+        let _pass = fork::enter();
+        let mut turns = lock(&self.0.turns);
+        turns.retain(|_, turn| turn.strong_count() > 0);
+        let turn = turns.get(queue).and_then(Weak::upgrade).unwrap_or_default();
+        turns.insert(queue.clone(), Arc::downgrade(&turn));
+        turn
+    }
+
+    pub(crate) fn is(&self, other: &Self) -> bool {
+        Arc::ptr_eq(&self.0, &other.0)
+    }
+}
+
+impl Drop for Shared {
+    fn drop(&mut self) {
+        self.pool.close_idle();
+    }
+}
+
+/// A call on a connection. It owns its inputs, since it may outlive a caller that timed out.
+pub(crate) trait RoundTrip<T>:
+    FnOnce(&mut dyn Connection) -> Result<T> + Send + 'static
+{
+}
+
+impl<T, F: FnOnce(&mut dyn Connection) -> Result<T> + Send + 'static> RoundTrip<T> for F {}

@@ -1,0 +1,146 @@
+//! A bounded set of connections, opened on demand and closed before a fork.
+
+use super::backend::{Backend, Connection};
+use super::link::Link;
+use crate::sys::fork::{self, BeforeFork};
+use crate::time::Deadline;
+use crate::wait::lock;
+use crate::{Error, Result};
+use std::mem;
+use std::sync::{Arc, Condvar, Mutex, PoisonError};
+use std::time::{Duration, Instant};
+
+/// Whether a call may be made again when its answer is lost.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Access {
+    Read,
+    Write,
+}
+
+impl Access {
+    /// A connection that has been idle for longer is pinged first. A write on a connection that
+    /// the server has dropped would be in doubt; a read would only have to be repeated.
+    fn trusted_idle_time(self) -> Duration {
+        match self {
+            Self::Write => Duration::from_millis(100),
+            Self::Read => Duration::from_secs(5),
+        }
+    }
+}
+
+pub struct Pool {
+    backend: Arc<dyn Backend>,
+    max: usize,
+    state: Mutex<State>,
+    returned: Condvar,
+}
+
+#[derive(Default)]
+struct State {
+    /// The last one is the most recently used.
+    idle: Vec<Idle>,
+    in_use: usize,
+    waiting: usize,
+}
+
+struct Idle {
+    link: Link,
+    /// `None` once another connection has failed, since this one may have too.
+    worked_at: Option<Instant>,
+}
+
+/// One of the pool's places, and the connection that goes back with it.
+struct Place<'a> {
+    pool: &'a Pool,
+    idle: Option<Idle>,
+}
+
+impl Pool {
+    pub fn new(backend: Arc<dyn Backend>, max: usize) -> Arc<Self> {
+        let pool =
+            Arc::new(Self { backend, max, state: Mutex::default(), returned: Condvar::new() });
+        fork::register(Arc::downgrade(&pool) as _);
+        pool
+    }
+
+    /// Makes one try at a round trip.
+    pub fn call<T: Send + 'static>(
+        &self,
+        access: Access,
+        deadline: Deadline,
+        call: impl FnOnce(&mut dyn Connection) -> Result<T> + Send + 'static,
+    ) -> Result<T> {
+        let _pass = fork::enter();
+        let mut place = self.take_place(deadline)?;
+        let mut link = match place.idle.take().and_then(|idle| self.vet(idle, access, deadline)) {
+            Some(link) => link,
+            None => Link::connect(&self.backend, deadline)?,
+        };
+        let result = link.call(deadline, call);
+        if matches!(result, Ok(_) | Err(Error::Unsupported(_))) {
+            place.idle = Some(Idle { link, worked_at: Some(Instant::now()) });
+        } else {
+            link.close(deadline);
+            lock(&self.state).idle.iter_mut().for_each(|idle| idle.worked_at = None);
+        }
+        match result {
+            Err(Error::InDoubt(why)) if access == Access::Read => Err(Error::Unavailable(why)),
+            result => result,
+        }
+    }
+
+    fn take_place(&self, deadline: Deadline) -> Result<Place<'_>> {
+        let mut state = lock(&self.state);
+        while state.in_use == self.max {
+            if deadline.has_passed() {
+                let why = format!("all {} connections (max_connections) stayed busy", self.max);
+                return Err(Error::Unavailable(why));
+            }
+            state.waiting += 1;
+            let woken = self.returned.wait_timeout(state, deadline.remaining());
+            state = woken.unwrap_or_else(PoisonError::into_inner).0;
+            state.waiting -= 1;
+        }
+        state.in_use += 1;
+        Ok(Place { pool: self, idle: state.idle.pop() })
+    }
+
+    /// The connection, unless it turns out to be dead.
+    fn vet(&self, idle: Idle, access: Access, deadline: Deadline) -> Option<Link> {
+        let Idle { mut link, worked_at } = idle;
+        let is_recent = |at: Instant| at.elapsed() < access.trusted_idle_time();
+        if matches!(link, Link::Local(_)) || worked_at.is_some_and(is_recent) {
+            return Some(link);
+        }
+        // A firewall may have dropped it silently, so leave time to connect afresh.
+        let deadline = Deadline::after(deadline.remaining() / 4);
+        if link.call(deadline, |connection| connection.ping()).is_ok() {
+            return Some(link);
+        }
+        link.close(deadline);
+        None
+    }
+
+    pub fn close_idle(&self) {
+        let _pass = fork::enter();
+        let idle = mem::take(&mut lock(&self.state).idle);
+        idle.into_iter().for_each(|idle| idle.link.close(Deadline::Never));
+    }
+}
+
+impl BeforeFork for Pool {
+    fn before_fork(&self) {
+        self.close_idle();
+    }
+}
+
+impl Drop for Place<'_> {
+    fn drop(&mut self) {
+        let mut state = lock(&self.pool.state);
+        state.in_use -= 1;
+        state.idle.extend(self.idle.take());
+        if state.waiting > 0 {
+            self.pool.returned.notify_one();
+        }
+    }
+}

@@ -1,0 +1,54 @@
+//! SQLite's errors as ours.
+
+use crate::Error;
+use rusqlite::ErrorCode;
+use std::io;
+use std::path::Path;
+
+/// For a statement that is known to have changed nothing.
+impl From<rusqlite::Error> for Error {
+    fn from(error: rusqlite::Error) -> Self {
+        let text = format!("SQLite: {error}");
+        match error.sqlite_error_code() {
+            Some(
+                ErrorCode::DatabaseBusy
+                | ErrorCode::DatabaseLocked
+                | ErrorCode::FileLockingProtocolFailed
+                | ErrorCode::CannotOpen,
+            ) => Self::Unavailable(text),
+            Some(ErrorCode::ReadOnly | ErrorCode::PermissionDenied) => Self::Denied(text),
+            Some(ErrorCode::NotADatabase) => Self::Schema(text),
+            Some(ErrorCode::OutOfMemory) => Self::NoMemory(text),
+            _ => Self::Store(text),
+        }
+    }
+}
+
+impl From<rusqlite::types::FromSqlError> for Error {
+    fn from(error: rusqlite::types::FromSqlError) -> Self {
+        rusqlite::Error::from(error).into()
+    }
+}
+
+/// A commit that ran out of space never finished its last frame. After any other failure, such as
+/// of the sync, the frames may be whole and a later recovery would keep them.
+pub fn from_commit(error: rusqlite::Error) -> Error {
+    match error.sqlite_error_code() {
+        Some(ErrorCode::DiskFull) => error.into(),
+        _ => Error::InDoubt(format!("SQLite: the commit failed: {error}")),
+    }
+}
+
+pub fn from_io(error: &io::Error, path: &Path) -> Error {
+    let text = format!("cannot open {path:?}: {error}");
+    match error.kind() {
+        io::ErrorKind::PermissionDenied | io::ErrorKind::ReadOnlyFilesystem => Error::Denied(text),
+        io::ErrorKind::StorageFull => Error::Store(text),
+        _ => Error::Unavailable(text),
+    }
+}
+
+/// Whether it is SQLite's own "no such table", "already exists" or the like.
+pub fn is_about_schema(error: &rusqlite::Error) -> bool {
+    error.sqlite_error_code() == Some(ErrorCode::Unknown)
+}

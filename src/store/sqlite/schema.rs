@@ -1,0 +1,76 @@
+//! Opens the file, and checks or creates the schema. A file that is refused is left as it was.
+
+use super::error;
+use crate::sys::{os, thread};
+use crate::time::Deadline;
+use crate::{Error, Result};
+use rusqlite::{Connection, ErrorCode, MAIN_DB, OpenFlags, TransactionBehavior};
+use std::io;
+use std::path::Path;
+use std::time::Duration;
+
+const VERSION: i64 = 1;
+
+pub fn connect(path: &Path, create: bool, deadline: Deadline) -> Result<Connection> {
+    let foreign = |why: &str| Error::Schema(format!("{path:?} cannot be used: {why}"));
+    // SQLite takes a file of one byte for an empty one, and would write over it.
+    if path.metadata().is_ok_and(|file| file.len() == 1) {
+        return Err(foreign("file is not a database"));
+    }
+    let mut flags = OpenFlags::SQLITE_OPEN_READ_WRITE | OpenFlags::SQLITE_OPEN_NO_MUTEX;
+    flags.set(OpenFlags::SQLITE_OPEN_CREATE, create);
+    let mut db = Connection::open_with_flags(path, flags)
+        .map_err(|_| error::from_io(&io::Error::last_os_error(), path))?;
+    if db.is_readonly(MAIN_DB)? {
+        return Err(Error::Denied(format!("{path:?} is read-only")));
+    }
+    // SQLite's busy timeout covers neither the switch to WAL nor a read turning into a write.
+    db.busy_timeout(Duration::ZERO)?;
+    loop {
+        return match prepare(&mut db, create) {
+            Ok(None) => Ok(db),
+            Ok(Some(why)) => Err(foreign(&why)),
+            Err(error) if error::is_about_schema(&error) => Err(foreign(&error.to_string())),
+            Err(error) => match error.sqlite_error_code() {
+                Some(ErrorCode::DatabaseBusy) if !deadline.has_passed() => {
+                    thread::sleep(os::jittered(Duration::from_millis(4)));
+                    continue;
+                }
+                Some(ErrorCode::NotADatabase) => Err(foreign(&error.to_string())),
+                _ => Err(error.into()),
+            },
+        };
+    }
+}
+
+/// Readies the file, or says why it cannot be used.
+fn prepare(db: &mut Connection, create: bool) -> rusqlite::Result<Option<String>> {
+    if create && version(db)?.is_none() {
+        // Small pages keep a commit of one message small. It has no effect on an existing file.
+        db.pragma_update(None, "page_size", 2048)?;
+        let transaction = db.transaction_with_behavior(TransactionBehavior::Immediate)?;
+        if version(&transaction)?.is_none() {
+            transaction.execute_batch(sql!("schema_1"))?;
+        }
+        transaction.commit()?;
+    }
+    match version(db)? {
+        Some(VERSION) => {}
+        Some(other) => {
+            return Ok(Some(format!(
+                "its schema is version {other}, and this dueq knows only {VERSION}"
+            )));
+        }
+        None => return Ok(Some("it has no dueq tables".into())),
+    }
+    let mode: String = db.pragma_update_and_check(None, "journal_mode", "wal", |row| row.get(0))?;
+    Ok((mode != "wal").then(|| "its file system does not support SQLite's WAL mode".into()))
+}
+
+fn version(db: &Connection) -> rusqlite::Result<Option<i64>> {
+    if db.query_one(sql!("has_schema"), [], |row| row.get(0))? {
+        db.query_one(sql!("version"), [], |row| row.get(0))
+    } else {
+        Ok(None)
+    }
+}

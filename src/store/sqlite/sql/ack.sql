@@ -1,0 +1,1 @@
+DELETE FROM dueq_message WHERE id = ?1 AND token = ?2;

@@ -1,0 +1,1 @@
+INSERT INTO dueq_queue (name) VALUES (?1) ON CONFLICT DO NOTHING;

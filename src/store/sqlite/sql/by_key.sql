@@ -1,0 +1,1 @@
+SELECT id, token, due_ms FROM dueq_message WHERE queue = ?1 AND message_key = ?2;

@@ -1,0 +1,1 @@
+SELECT message_key, body FROM dueq_message WHERE id = ?1 AND token = ?2;

@@ -1,0 +1,5 @@
+SELECT min(earliest) FROM (
+    SELECT min(visible_ms) AS earliest FROM dueq_message WHERE queue = ?1 AND phase = 0
+    UNION ALL
+    SELECT min(visible_ms) FROM dueq_message WHERE queue = ?1 AND phase = 1
+);

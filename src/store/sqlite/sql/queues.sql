@@ -1,0 +1,1 @@
+SELECT name FROM dueq_queue;

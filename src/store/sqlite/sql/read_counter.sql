@@ -1,0 +1,1 @@
+SELECT sequence_id FROM order_sequence WHERE sequence_key = ?1;

@@ -1,0 +1,3 @@
+SELECT id, token, phase, visible_ms, due_ms, attempts, message_key, reason, length(body), body
+FROM dueq_message
+WHERE queue = ?1 AND message_key = ?2;

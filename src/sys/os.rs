@@ -1,0 +1,47 @@
+//! Small services of the operating system.
+
+use std::ffi::OsStr;
+use std::mem::MaybeUninit;
+use std::os::unix::ffi::OsStrExt;
+use std::time::Duration;
+
+/// Fresh from the kernel each time: a generator's state would be copied by a fork.
+pub(crate) fn random() -> u64 {
+    let mut bytes = [0; 8];
+    // SAFETY: the buffer is writable for the length given.
+    while unsafe { libc::getrandom(bytes.as_mut_ptr().cast(), bytes.len(), 0) } != 8 {
+        let error = std::io::Error::last_os_error();
+        assert!(error.kind() == std::io::ErrorKind::Interrupted, "getrandom: {error}");
+    }
+    u64::from_ne_bytes(bytes)
+}
+
+/// A clock that never steps and that all processes of this host share.
+#[inline]
+pub(crate) fn monotonic() -> Duration {
+    let mut now = libc::timespec { tv_sec: 0, tv_nsec: 0 };
+    // SAFETY: `now` is writable, and this clock always exists.
+    unsafe { libc::clock_gettime(libc::CLOCK_MONOTONIC, &mut now) };
+    Duration::new(now.tv_sec as u64, now.tv_nsec as u32)
+}
+
+/// The calendar year at a Unix time, in the system's zone.
+pub(crate) fn local_year(unix_seconds: i64) -> i16 {
+    let mut fields = MaybeUninit::zeroed();
+    // SAFETY: both pointers are valid, and all zeroes is a valid `tm`.
+    let fields: libc::tm = unsafe {
+        libc::localtime_r(&(unix_seconds as libc::time_t), fields.as_mut_ptr());
+        fields.assume_init()
+    };
+    (fields.tm_year + 1900) as i16
+}
+
+/// The path, or URL holding one, that a C string names.
+pub(crate) fn os_str(bytes: &[u8]) -> &OsStr {
+    OsStr::from_bytes(bytes)
+}
+
+/// From half of `duration` to all of it, so that those who failed together do not retry together.
+pub(crate) fn jittered(duration: Duration) -> Duration {
+    duration.mul_f64(1.0 - (random() >> 12) as f64 / (1u64 << 53) as f64)
+}

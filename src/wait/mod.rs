@@ -1,0 +1,32 @@
+//! Ways to wait, kept apart from the things waited for.
+
+mod backoff;
+mod event;
+mod turn;
+
+pub(crate) use backoff::Backoff;
+pub(crate) use event::Event;
+pub(crate) use turn::Turn;
+
+use std::ops::Deref;
+use std::sync::{Mutex, MutexGuard, PoisonError};
+
+/// Locks a mutex. A panic elsewhere has been reported already, and is no reason to fail here too.
+#[inline]
+pub(crate) fn lock<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
+    mutex.lock().unwrap_or_else(PoisonError::into_inner)
+}
+
+/// Keeps a value on cache lines of its own. Processors fetch 64-byte lines in pairs.
+#[derive(Default)]
+#[repr(align(128))]
+pub(crate) struct Padded<T>(pub T);
+
+impl<T> Deref for Padded<T> {
+    type Target = T;
+
+    #[inline(always)]
+    fn deref(&self) -> &T {
+        &self.0
+    }
+}

@@ -1,0 +1,28 @@
+//! The behaviour that every store must show.
+
+mod admin;
+mod concurrency;
+mod leases;
+mod model;
+pub mod orders;
+mod sending;
+
+use crate::support::{Cases, Target};
+use dueq::{Message, Queue, Timeout};
+
+pub const QUEUES: &[Cases<dyn Target>] =
+    &[sending::CASES, leases::CASES, admin::CASES, concurrency::CASES, model::CASES];
+
+fn take(queue: &Queue) -> Message {
+    queue.receive(Timeout::ZERO).unwrap()
+}
+
+fn is_empty(queue: &Queue) -> bool {
+    queue.receive(Timeout::ZERO).err() == Some(dueq::Error::Empty)
+}
+
+/// Ready, delayed, leased and dead.
+fn counts(queue: &Queue) -> [u64; 4] {
+    let stats = queue.stats().unwrap();
+    [stats.ready, stats.delayed, stats.leased, stats.dead]
+}

@@ -1,0 +1,87 @@
+//! Order numbers.
+
+use crate::support::{Target, in_threads};
+use dueq::{MAX_SEQUENCE, Orders, OrdersOptions, Result, Store, StoreOptions};
+use std::sync::MutexGuard;
+
+/// A zone in which it is not about to be a new year while the test runs.
+fn open(store: &Store, max_block: u32) -> Result<Orders> {
+    let hour = crate::support::unix_ms() / 3_600_000 % 24;
+    let zone = if (2..22).contains(&hour) { "UTC" } else { "Asia/Shanghai" };
+    Orders::open(store, &OrdersOptions { time_zone: Some(zone.into()), max_block })
+}
+
+fn next(orders: &Orders) -> Result<u32> {
+    orders.next("1", "110100", "0001").map(|id| id.sequence())
+}
+
+/// A handle and the sole use of a counter that has never been used.
+fn fresh(target: &dyn Target, max_block: u32) -> (Orders, MutexGuard<'static, ()>) {
+    let (owned, orders) = (target.own_counters(), open(&target.store(), max_block).unwrap());
+    target.set_counter(orders.year(), None);
+    (orders, owned)
+}
+
+cases! {
+    on dyn Target;
+
+    fn each_year_starts_at_one_for_all_fields(target) {
+        let (orders, _owned) = fresh(target, 1);
+        let year = orders.year();
+        target.set_counter(year - 1, Some(5000));
+        assert_eq!(orders.next("1", "110100", "0001").unwrap().to_string(), format!("11101000001{year}00000001"));
+        assert_fails!(orders.next("1", "11010", "0001"), Invalid, "city");
+        let id = orders.next("Z", "abcdef", "Web1").unwrap();
+        assert_eq!((id.business(), id.city(), id.channel(), id.year(), id.sequence()), ("Z", "abcdef", "Web1", year, 2));
+        assert_eq!(id.to_string().parse(), Ok(id));
+        assert_eq!((orders.counter(year), orders.counter(year - 1)), (Ok(3), Ok(5000)));
+    }
+
+    fn numbers_rise_across_connections_with_no_gaps(target) {
+        for optimistic in [false, true] {
+            let (_, _owned) = fresh(target, 1);
+            let options = StoreOptions { optimistic, relaxed: optimistic, ..StoreOptions::default() };
+            let handles = [(); 4].map(|()| open(&target.store_with(&options), 1).unwrap());
+            let issued = in_threads(12, |index| (0..50).map(|turn| next(&handles[(index + turn) % 4]).unwrap()).collect::<Vec<_>>());
+            assert!(issued.iter().all(|numbers| numbers.is_sorted()));
+            let mut issued = issued.concat();
+            issued.sort_unstable();
+            assert!(issued.into_iter().eq(1..=600));
+        }
+    }
+
+    fn blocks_start_at_one_and_grow_with_demand(target) {
+        let (orders, _owned) = fresh(target, 64);
+        assert_eq!((next(&orders), orders.counter(orders.year())), (Ok(1), Ok(2)));
+        assert!((2..=200).all(|expected| next(&orders) == Ok(expected)));
+        assert!((202..=265).contains(&orders.counter(orders.year()).unwrap()));
+
+        let handles = [orders, open(&target.store(), 1000).unwrap()];
+        let mut issued = in_threads(8, |index| (0..500).map(|_| next(&handles[index % 2]).unwrap()).collect::<Vec<_>>()).concat();
+        issued.sort_unstable();
+        issued.dedup();
+        assert_eq!(issued.len(), 4000);
+    }
+
+    fn the_sequence_ends_after_its_last_number(target) {
+        for max_block in [1, 100] {
+            let (orders, _owned) = fresh(target, max_block);
+            target.set_counter(orders.year(), Some((MAX_SEQUENCE - 4).into()));
+            assert!((MAX_SEQUENCE - 4..=MAX_SEQUENCE).all(|expected| next(&orders) == Ok(expected)));
+            assert_fails!(next(&orders), Exhausted, "are used");
+            assert_fails!(next(&orders), Exhausted, "are used");
+            assert_eq!(orders.counter(orders.year()), Ok(100_000_000));
+            target.set_counter(orders.year(), None);
+        }
+    }
+
+    fn a_counter_that_went_back_is_refused_until_raised(target) {
+        let (orders, _owned) = fresh(target, 1);
+        assert_eq!((orders.raise(orders.year(), 100), next(&orders)), (Ok(100), Ok(100)));
+        target.set_counter(orders.year(), Some(100));
+        assert_fails!(next(&orders), Store, "went back");
+        assert_fails!(next(&orders), Store, "went back");
+        assert_eq!((orders.raise(orders.year(), 500), orders.raise(orders.year(), 200)), (Ok(500), Ok(500)));
+        assert_eq!(next(&orders), Ok(500));
+    }
+}

@@ -1,0 +1,20 @@
+//! Everything that needs a store: one conformance suite on each, and each one's own cases.
+//!
+//! Tests are named `TARGET::FILE::CASE`, so `cargo test --test stores sqlite::` picks one store.
+
+#[macro_use]
+mod support;
+
+mod conformance;
+mod programs;
+mod sqlite;
+
+use libtest_mimic::Arguments;
+use std::process::ExitCode;
+use support::Suite;
+
+fn main() -> ExitCode {
+    let mut suite = Suite::default();
+    sqlite::register(&mut suite);
+    suite.run(&Arguments::from_args())
+}

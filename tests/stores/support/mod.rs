@@ -1,0 +1,57 @@
+//! What the tests are built from.
+
+/// Defines test functions, and `CASES`, which lists them by name.
+macro_rules! cases {
+    (on $target:ty; $($(#[$attribute:meta])* fn $name:ident($argument:pat_param) $body:block)*) => {
+        $($(#[$attribute])* fn $name($argument: &$target) $body)*
+
+        pub const CASES: $crate::support::Cases<$target> =
+            &[$((concat!(module_path!(), "::", stringify!($name)), $name)),*];
+    };
+}
+
+/// Asserts that a call failed in this way, and that its text has these words.
+macro_rules! assert_fails {
+    ($result:expr, $kind:ident, $words:expr) => {
+        match $result {
+            Err(dueq::Error::$kind(text)) => assert!(text.contains($words), "{text}"),
+            other => panic!("expected {}, got {:?}", stringify!($kind), other.map(drop)),
+        }
+    };
+}
+
+mod suite;
+mod target;
+
+pub use suite::{Cases, Suite};
+pub use target::{Target, unique_name};
+
+use dueq::Timeout;
+use std::time::{Duration, SystemTime};
+
+/// Long enough for anything that is going to happen, on the slowest machine.
+pub const EVENTUALLY: Timeout = Timeout::from_millis(30_000);
+pub const HOUR: Duration = Duration::from_secs(3600);
+
+pub const fn ms(millis: u64) -> Duration {
+    Duration::from_millis(millis)
+}
+
+pub fn unix_ms() -> i64 {
+    SystemTime::UNIX_EPOCH.elapsed().unwrap().as_millis() as i64
+}
+
+/// Runs `body` on `count` threads at once, and gives what each returned.
+pub fn in_threads<T: Send>(count: usize, body: impl Fn(usize) -> T + Sync) -> Vec<T> {
+    let (body, start) = (&body, &std::sync::Barrier::new(count));
+    std::thread::scope(|scope| {
+        let run = |index| {
+            scope.spawn(move || {
+                start.wait();
+                body(index)
+            })
+        };
+        let threads: Vec<_> = (0..count).map(run).collect();
+        threads.into_iter().map(|thread| thread.join().unwrap()).collect()
+    })
+}

@@ -1,0 +1,43 @@
+//! A store under test. Tests share it, each with queues of its own.
+
+use dueq::{Queue, QueueOptions, Store, StoreOptions};
+use std::sync::{Mutex, MutexGuard, PoisonError};
+use std::time::Duration;
+
+pub trait Target: Send + Sync {
+    fn url(&self) -> String;
+
+    /// Sets a year's counter behind dueq's back, or removes it.
+    fn set_counter(&self, year: i16, next: Option<i64>);
+
+    /// A new pool of connections, as another process would have.
+    fn store(&self) -> Store {
+        self.store_with(&StoreOptions::default())
+    }
+
+    fn store_with(&self, options: &StoreOptions) -> Store {
+        Store::open(self.url(), options).unwrap()
+    }
+
+    fn open(&self, name: &str) -> Queue {
+        Queue::open(&self.store(), name, &QueueOptions::default()).unwrap()
+    }
+
+    fn queue(&self) -> Queue {
+        self.open(&unique_name())
+    }
+
+    fn queue_with(&self, lease: Duration, max_attempts: u32) -> Queue {
+        Queue::open(&self.store(), unique_name(), &QueueOptions { lease, max_attempts }).unwrap()
+    }
+
+    /// There is one counter a year, so tests that use it take turns.
+    fn own_counters(&self) -> MutexGuard<'static, ()> {
+        static COUNTERS: Mutex<()> = Mutex::new(());
+        COUNTERS.lock().unwrap_or_else(PoisonError::into_inner)
+    }
+}
+
+pub fn unique_name() -> String {
+    format!("test-{:016x}", fastrand::u64(..))
+}
