@@ -1,0 +1,69 @@
+# make          builds the library          make demo     runs the shop example
+# make install  installs it under PREFIX    make test     runs every check
+#
+# FEATURES picks the stores, as in `make FEATURES=sqlite` or `make FEATURES=`.
+
+PREFIX ?= /usr/local
+FEATURES ?= sqlite
+CARGO ?= cargo
+CARGO_TARGET_DIR ?= target
+export CARGO_TARGET_DIR
+
+BUILD := build
+STAGE := $(CURDIR)/$(BUILD)/prefix
+NEED := scripts/need.sh
+
+PACKAGES_sqlite := libsqlite3-dev
+LIBRARY_PACKAGES := binutils pkg-config $(foreach feature,$(FEATURES),$(PACKAGES_$(feature)))
+EXAMPLE_PACKAGES := cmake libsqlite3-dev tzdata
+TEST_PACKAGES := g++ shellcheck valgrind
+
+.PHONY: all install stage examples demo headers lint test test-tools test-rust test-c clean
+.NOTPARALLEL:
+
+all:
+	@$(NEED) $(LIBRARY_PACKAGES)
+	$(CARGO) build --release --locked --no-default-features --features "$(FEATURES)"
+
+install: all
+	scripts/install.sh "$(CARGO_TARGET_DIR)/release" "$(DESTDIR)$(PREFIX)"
+
+# The examples and the C tests use an installed copy, as users do.
+stage: all
+	@scripts/install.sh "$(CARGO_TARGET_DIR)/release" "$(STAGE)"
+
+examples: stage
+	@$(NEED) $(EXAMPLE_PACKAGES)
+	cmake -S c_examples -B $(BUILD)/examples -DCMAKE_PREFIX_PATH="$(STAGE)" >/dev/null
+	cmake --build $(BUILD)/examples --parallel 2 >/dev/null
+
+demo: examples
+	@rm -rf $(BUILD)/demo && mkdir $(BUILD)/demo
+	cd $(BUILD)/demo && ../examples/shop sqlite:demo.db
+
+headers:
+	DUEQ_UPDATE_HEADERS=1 $(CARGO) test --test headers
+
+test: test-tools lint test-c test-rust
+
+test-tools:
+	@$(NEED) $(LIBRARY_PACKAGES) $(EXAMPLE_PACKAGES) $(TEST_PACKAGES)
+
+lint: test-tools
+	$(CARGO) fmt --check
+	$(CARGO) clippy --locked --all-targets -- -D warnings
+	$(CARGO) clippy --locked --no-default-features -- -D warnings
+	shellcheck .ci/run scripts/*.sh tests/c/*.sh
+
+test-c: test-tools examples
+	cmake -S tests/c -B $(BUILD)/tests -DCMAKE_PREFIX_PATH="$(STAGE)" >/dev/null
+	cmake --build $(BUILD)/tests --parallel 2 >/dev/null
+	ctest --test-dir $(BUILD)/examples --output-on-failure --no-tests=error --parallel 2
+	ctest --test-dir $(BUILD)/tests --output-on-failure --no-tests=error --parallel 2
+
+test-rust: test-tools examples
+	DUEQ_TEST_BUILD="$(CURDIR)/$(BUILD)" $(CARGO) test --locked
+
+clean:
+	rm -rf $(BUILD)
+	$(CARGO) clean

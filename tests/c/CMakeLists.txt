@@ -1,0 +1,41 @@
+# Tests in C, against an installed dueq.
+cmake_minimum_required(VERSION 3.16)
+project(dueq_tests C)
+
+find_package(dueq REQUIRED)
+find_package(Threads REQUIRED)
+find_program(VALGRIND valgrind REQUIRED)
+
+set(CMAKE_C_STANDARD 11)
+add_compile_options(-g -O1 -Wall -Wextra -Wpedantic -Werror)
+add_compile_definitions(_GNU_SOURCE)
+enable_testing()
+
+set(scratch ${CMAKE_CURRENT_SOURCE_DIR}/in_scratch.sh)
+set(valgrind ${VALGRIND} --quiet --error-exitcode=1 --leak-check=full --fair-sched=yes)
+
+# Runs NAME.c with the arguments that follow: linked statically, and shared under Valgrind.
+function(c_test name)
+  add_executable(${name} ${name}.c)
+  target_link_libraries(${name} dueq::dueq Threads::Threads)
+  add_executable(${name}_static ${name}.c)
+  target_link_libraries(${name}_static dueq::static Threads::Threads)
+  add_test(NAME ${name}_static COMMAND ${scratch} $<TARGET_FILE:${name}_static> ${ARGN})
+  add_test(NAME ${name}_valgrind COMMAND ${scratch} ${valgrind} $<TARGET_FILE:${name}> ${ARGN})
+  set_tests_properties(${name}_static ${name}_valgrind PROPERTIES TIMEOUT 300)
+endfunction()
+
+# Runs NAME.sh, with the installed prefix as its argument.
+function(script_test name)
+  add_test(NAME ${name} COMMAND ${scratch} ${CMAKE_CURRENT_SOURCE_DIR}/${name}.sh ${dueq_DIR}/../../..)
+endfunction()
+
+c_test(bad_arguments sqlite:test.db)
+c_test(calls sqlite:test.db)
+c_test(classic)
+script_test(headers)
+
+add_executable(classic_sized classic.c)
+target_compile_definitions(classic_sized PRIVATE DUEQ_QUEUE_SIZE=37)
+target_link_libraries(classic_sized dueq::dueq Threads::Threads)
+add_test(NAME classic_sized COMMAND classic_sized)
