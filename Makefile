@@ -1,10 +1,10 @@
 # make          builds the library          make demo     runs the shop example
 # make install  installs it under PREFIX    make test     runs every check
 #
-# FEATURES picks the stores, as in `make FEATURES=sqlite` or `make FEATURES=`.
+# FEATURES picks the stores and the `dueq` command (cli), as in `make FEATURES=sqlite` or `make FEATURES=`.
 
 PREFIX ?= /usr/local
-FEATURES ?= sqlite
+FEATURES ?= sqlite odbc cli
 CARGO ?= cargo
 CARGO_TARGET_DIR ?= target
 export CARGO_TARGET_DIR
@@ -13,12 +13,14 @@ BUILD := build
 STAGE := $(CURDIR)/$(BUILD)/prefix
 NEED := scripts/need.sh
 
+PACKAGES_odbc := unixodbc-dev
 PACKAGES_sqlite := libsqlite3-dev
 LIBRARY_PACKAGES := binutils pkg-config $(foreach feature,$(FEATURES),$(PACKAGES_$(feature)))
-EXAMPLE_PACKAGES := cmake libsqlite3-dev tzdata
-TEST_PACKAGES := g++ shellcheck valgrind
+EXAMPLE_PACKAGES := cmake libsqlite3-dev tzdata unixodbc-dev
+TEST_PACKAGES := g++ mariadb-client-core mariadb-server-core odbc-mariadb python3-pip shellcheck valgrind
 
-.PHONY: all install stage examples demo headers lint test test-tools test-rust test-c clean
+.PHONY: all install stage examples demo headers lint test test-tools c-programs test-c test-rust \
+	test-stores clean
 .NOTPARALLEL:
 
 all:
@@ -54,15 +56,22 @@ lint: test-tools
 	$(CARGO) clippy --locked --all-targets -- -D warnings
 	$(CARGO) clippy --locked --no-default-features -- -D warnings
 	shellcheck .ci/run scripts/*.sh tests/c/*.sh
+	scripts/parse-tsql.sh $(BUILD)/maxdop
 
-test-c: test-tools examples
+c-programs: test-tools examples
 	cmake -S tests/c -B $(BUILD)/tests -DCMAKE_PREFIX_PATH="$(STAGE)" >/dev/null
 	cmake --build $(BUILD)/tests --parallel 2 >/dev/null
+
+test-c: c-programs
 	ctest --test-dir $(BUILD)/examples --output-on-failure --no-tests=error --parallel 2
 	ctest --test-dir $(BUILD)/tests --output-on-failure --no-tests=error --parallel 2
 
-test-rust: test-tools examples
+test-rust: c-programs
 	DUEQ_TEST_BUILD="$(CURDIR)/$(BUILD)" $(CARGO) test --locked
+
+# ONLY picks tests by name, as in `make test-stores ONLY=sqlite::`.
+test-stores: c-programs
+	DUEQ_TEST_BUILD="$(CURDIR)/$(BUILD)" $(CARGO) test --locked --test stores -- $(ONLY)
 
 clean:
 	rm -rf $(BUILD)

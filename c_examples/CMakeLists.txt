@@ -26,6 +26,10 @@ endfunction()
 add_executable(shop shop/main.c shop/recipe.c shop/table.c shop/traffic.c)
 target_link_libraries(shop SQLite::SQLite3)
 
+# It needs a SQL server, so the store tests run it.
+add_executable(transaction transaction.c)
+target_link_libraries(transaction dueq::dueq odbc)
+
 example(classic "full after 10\n0 1 2 3 4 5 6 7 8 9 10 11 12\n")
 example(ring "sum 10000100000\n")
 example(delay "^10\n15\n20\n")

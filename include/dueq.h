@@ -497,8 +497,8 @@ void dueq_entry_free(dueq_entry *entry);
 int dueq_redrive(dueq_queue *queue, const char *key, uint64_t id);
 
 /* Redrives every message that is dead now, and sets `*count` unless it is NULL. It takes two round
- * trips for each DUEQ_MAX_BATCH, so live traffic goes on, and a failure may leave it part done.
- * Returns DUEQ_OK. */
+ * trips for each DUEQ_MAX_BATCH, so live traffic goes on, and it may stop part way.
+ * Returns DUEQ_OK, or DUEQ_IN_DOUBT if it did stop part way. */
 int dueq_queue_redrive(dueq_queue *queue, uint64_t *count);
 
 /* Removes every message in `state`, in batches as dueq_queue_redrive() does, and sets `*count`

@@ -30,5 +30,6 @@ put 644 "$scratch/dueq.pc" lib/pkgconfig/dueq.pc
 put 644 "$scratch/dueq-config.cmake" lib/cmake/dueq/dueq-config.cmake
 put 644 "$scratch/dueq-config-version.cmake" lib/cmake/dueq/dueq-config-version.cmake
 put 755 "$built/libdueq.so" "lib/libdueq.so.$version"
+[ ! -e "$built/dueq" ] || put 755 "$built/dueq" bin/dueq
 ln -sf "libdueq.so.$version" "$prefix/lib/$soname"
 ln -sf "$soname" "$prefix/lib/libdueq.so"

@@ -9,6 +9,11 @@ provided() {
     case $1 in
     binutils) command -v objcopy ;;
     libsqlite3-dev) pkg-config --exists sqlite3 ;;
+    mariadb-client-core) command -v mariadb ;;
+    mariadb-server-core) command -v mariadb-install-db ;;
+    odbc-mariadb) odbcinst -q -d -n "MariaDB Unicode" ;;
+    python3-pip) python3 -m pip --version ;;
+    unixodbc-dev) pkg-config --exists odbc ;;
     tzdata) test -e /usr/share/zoneinfo/UTC ;;
     *) command -v "$1" ;;
     esac >/dev/null 2>&1

@@ -9,7 +9,6 @@ use parking_lot::{Mutex, MutexGuard};
 use std::cell::Cell;
 use std::mem;
 use std::ptr::NonNull;
-use std::sync::atomic::{AtomicBool, Ordering};
 
 /// `tail` reaches twice the size, and must fit an `int`.
 const MAX_SIZE: i32 = i32::MAX / 2;
@@ -36,7 +35,6 @@ impl Locked<'_> {
         if !(1..=MAX_SIZE).contains(&size) {
             return Err(Error::Invalid(format!("size must be from 1 to {MAX_SIZE}")));
         }
-        install_fork_handlers();
         let hash = (queue.as_ptr() as u64).wrapping_mul(0x9E37_79B9_7F4A_7C15);
         let guard = acquire(&LOCKS[(hash >> (64 - LOCK_BITS)) as usize]);
         // SAFETY: the caller vouches for the memory, and the lock makes this access the only one.
@@ -94,14 +92,8 @@ fn acquire(lock: &'static Mutex<()>) -> MutexGuard<'static, ()> {
     }
 }
 
-/// A fork takes every lock first, so that the child finds no queue half changed.
-#[inline(always)]
-fn install_fork_handlers() {
-    static INSTALLED: AtomicBool = AtomicBool::new(false);
-    if !INSTALLED.load(Ordering::Relaxed) && !INSTALLED.swap(true, Ordering::Relaxed) {
-        fork::on_fork(lock_all, unlock_all, unlock_all);
-    }
-}
+// A fork takes every lock first, so that the child finds no queue half changed.
+fork::on_fork!(lock_all, unlock_all, unlock_all);
 
 thread_local! {
     /// Every lock, held by a forking thread from before the fork until after it.

@@ -59,8 +59,8 @@ pub enum Error {
     #[error("{0}")]
     Store(String),
     /// The object belongs to the parent process.
-    #[error("this was inherited across fork() and belongs to the parent process")]
-    Forked,
+    #[error("{0}")]
+    Forked(String),
     /// A fault in dueq.
     #[error("internal error: {0}")]
     Internal(String),

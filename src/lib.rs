@@ -17,7 +17,7 @@
 //! ```
 
 // A build that leaves out a store also leaves some shared code without a user.
-#![cfg_attr(not(feature = "sqlite"), allow(dead_code, unused_imports))]
+#![cfg_attr(not(all(feature = "sqlite", feature = "odbc")), allow(dead_code, unused_imports))]
 
 mod classic;
 mod delay;
@@ -37,5 +37,7 @@ pub use error::{Error, Result};
 pub use order::{MAX_SEQUENCE, OrderId, Orders, OrdersOptions};
 pub use queue::{Due, Entry, Message, Outgoing, Queue, QueueOptions, State, Stats};
 pub use ring::Ring;
+#[cfg(feature = "odbc")]
+pub use store::Dialect;
 pub use store::{MAX_BATCH, MAX_BODY, MAX_KEY, MAX_NAME, MAX_REASON, Store, StoreOptions};
 pub use time::Timeout;

@@ -184,8 +184,8 @@ pub unsafe extern "C" fn dueq_redrive(
 }
 
 /// Redrives every message that is dead now, and sets `*count` unless it is NULL. It takes two round
-/// trips for each DUEQ_MAX_BATCH, so live traffic goes on, and a failure may leave it part done.
-/// Returns DUEQ_OK.
+/// trips for each DUEQ_MAX_BATCH, so live traffic goes on, and it may stop part way.
+/// Returns DUEQ_OK, or DUEQ_IN_DOUBT if it did stop part way.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn dueq_queue_redrive(queue: *mut dueq_queue, count: *mut u64) -> c_int {
     // SAFETY: the header's contract.

@@ -7,7 +7,7 @@ use std::cell::UnsafeCell;
 use std::ffi::{c_char, c_int};
 use std::panic::{self, AssertUnwindSafe};
 use std::ptr;
-use std::sync::Once;
+use std::sync::atomic::{AtomicBool, Ordering};
 
 const ERROR_SIZE: usize = 1024;
 
@@ -52,8 +52,11 @@ pub unsafe fn create<T>(
     make: impl FnOnce() -> Result<T>,
 ) -> c_int {
     // A caught panic still prints unless the hook is replaced. A C host has no hook of its own.
-    static SILENCE_PANICS: Once = Once::new();
-    SILENCE_PANICS.call_once(|| panic::set_hook(Box::new(|_| {})));
+    // Not a `Once`, which a fork could leave running for ever.
+    static SILENCED: AtomicBool = AtomicBool::new(false);
+    if !SILENCED.swap(true, Ordering::Relaxed) {
+        panic::set_hook(Box::new(|_| {}));
+    }
     status(|| {
         // SAFETY: the caller passes NULL or a writable pointer.
         let output = unsafe { args::output(output, name) }?;

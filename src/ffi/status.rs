@@ -68,7 +68,7 @@ pub(super) fn status_of(error: &Error) -> c_int {
         Error::InDoubt(_) => DUEQ_IN_DOUBT,
         Error::Denied(_) => DUEQ_DENIED,
         Error::Store(_) => DUEQ_STORE,
-        Error::Forked => DUEQ_FORKED,
+        Error::Forked(_) => DUEQ_FORKED,
         Error::Internal(_) => DUEQ_INTERNAL,
     }
 }

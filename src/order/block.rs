@@ -39,10 +39,15 @@ impl Block {
         self.size
     }
 
+    /// Notes a value of the counter, and returns it.
+    pub fn saw(&mut self, value: i64) -> i64 {
+        self.floor = self.floor.max(value);
+        value
+    }
+
     /// Keeps what is left of a reservation.
     pub fn keep(&mut self, spare: Range<i64>) {
-        if spare.end > self.floor {
-            self.floor = spare.end;
+        if self.saw(spare.end) > self.spare.end {
             self.spare = spare;
         }
     }

@@ -85,7 +85,10 @@ impl Orders {
     /// The first sequence number of `year` that has been neither issued nor reserved.
     pub fn counter(&self, year: i16) -> Result<i64> {
         check_year(year)?;
-        self.store.read(move |connection| connection.counter(year, CounterChange::default()))
+        let value = self
+            .store
+            .read(move |connection| connection.counter(year, CounterChange::default()))?;
+        Ok(self.with_block(year, |block| block.saw(value)))
     }
 
     /// Moves a year's counter up to `next`, never down, and returns its new value.
@@ -96,7 +99,7 @@ impl Orders {
         }
         let change = CounterChange { floor: i64::MIN, add: 0, raise_to: next.into() };
         let before = self.store.write(move |connection| connection.counter(year, change))?;
-        Ok(change.applied_to(before))
+        Ok(self.with_block(year, |block| block.saw(change.applied_to(before))))
     }
 
     /// Finds a number for each waiting caller, in at most one round trip.

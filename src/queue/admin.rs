@@ -154,7 +154,7 @@ impl Queue {
     }
 
     /// Makes a dead message ready, with no attempts counted.
-    /// Fails with `NotFound` unless it is dead, and as it was when looked at.
+    /// Fails with `NotFound` unless it was dead when looked at, and has not been redriven since.
     pub fn redrive(&self, entry: &Entry) -> Result<()> {
         match entry.state() {
             State::Dead => self.change_entry(entry.redrive()),
@@ -162,7 +162,7 @@ impl Queue {
         }
     }
 
-    /// Removes a message. Fails with `NotFound` unless it is as it was when looked at.
+    /// Removes a message. Fails with `NotFound` if a delivery has begun or ended since it was looked at.
     pub fn purge(&self, entry: &Entry) -> Result<()> {
         self.change_entry(entry.purge())
     }
@@ -177,8 +177,8 @@ impl Queue {
         self.sweep(state, Entry::purge, progress)
     }
 
-    /// Works in small batches, so that live traffic goes on. It leaves a message that changes
-    /// under it, and one that becomes ready or dead after it began.
+    /// Works in small batches, so that live traffic goes on. It leaves a message that is delivered
+    /// or redriven meanwhile, and one that becomes ready or dead after it began.
     fn sweep(
         &self,
         state: State,
@@ -187,7 +187,11 @@ impl Queue {
     ) -> Result<u64> {
         let (mut total, mut after, mut began_ms) = (0, None, None);
         loop {
-            let mut page = self.list(state, after, MAX_BATCH)?;
+            let part_done = move |error| match total {
+                0 => error,
+                _ => Error::InDoubt(format!("it stopped after {total} messages: {error}")),
+            };
+            let mut page = self.list(state, after, MAX_BATCH).map_err(part_done)?;
             if state.is_lapsed()
                 && let Some(newest_look) = page.iter().map(|entry| entry.0.now_ms).max()
             {
@@ -195,7 +199,7 @@ impl Queue {
                 page.retain(|entry| entry.0.visible_ms <= began_ms);
             }
             let ops: Vec<_> = page.iter().map(|entry| self.op(action(entry))).collect();
-            let changed = self.apply_all(&ops)?.iter().flatten().count() as u64;
+            let changed = self.apply_all(&ops).map_err(part_done)?.iter().flatten().count() as u64;
             total += changed;
             progress(changed);
             match page.get(MAX_BATCH - 1) {

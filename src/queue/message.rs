@@ -121,7 +121,7 @@ impl Message {
     }
 
     fn check_process(&self) -> Result<()> {
-        if self.generation == fork::generation() { Ok(()) } else { Err(Error::Forked) }
+        fork::check_own(self.generation, "message")
     }
 }
 

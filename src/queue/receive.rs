@@ -25,6 +25,10 @@ impl Pace {
         (*range.start() * (1 << doublings)).min(*range.end())
     }
 
+    fn is_reset(&self) -> bool {
+        self.0.load(Relaxed) == 0
+    }
+
     fn reset(&self) {
         self.0.store(0, Relaxed);
     }
@@ -62,7 +66,12 @@ impl Queue {
 
     fn watch(&self, max: usize, deadline: Deadline) -> Result<Vec<Message>> {
         let Some(_turn) = self.0.watchers.take(deadline, || self.check_open().is_err()) else {
-            return self.check_open().and(Err(Error::Empty));
+            // Behind a watcher that is finding messages, there may be one for this caller too.
+            return if self.0.pace.is_reset() {
+                self.claim(max)
+            } else {
+                self.check_open().and(Err(Error::Empty))
+            };
         };
         let bell = self.0.store.bell(&self.0.name);
         let beaten = Pace::default();

@@ -33,10 +33,14 @@ impl Store {
 
     /// Performs one op. `precheck` can end the call between tries.
     pub(crate) fn apply_one(&self, op: Op, precheck: impl Fn() -> Result<()>) -> Answer {
-        self.retrying(|deadline| {
+        let answer = self.retrying(|deadline| {
             precheck()?;
             self.submit(vec![op.clone()], deadline)?.swap_remove(0)
-        })
+        });
+        if matches!(answer, Err(Error::Unavailable(_))) {
+            precheck()?;
+        }
+        answer
     }
 
     fn submit(&self, ops: Vec<Op>, deadline: Deadline) -> Result<Vec<Answer>> {

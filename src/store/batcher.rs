@@ -66,7 +66,7 @@ impl<Lane: Clone + PartialEq, Request, Answer> Batcher<Lane, Request, Answer> {
         deadline: Deadline,
         run: impl FnOnce(Vec<Request>, Deadline) -> Vec<Result<Answer>>,
     ) -> Result<Answer> {
-        let _pass = fork::enter();
+        let _pass = fork::enter_by(deadline)?;
         let mut state = lock(&self.state);
         if let Some(round) =
             state.gathering.iter_mut().find(|round| round.takes(&lane, load, deadline))

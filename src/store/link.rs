@@ -37,6 +37,8 @@ impl Link {
                     let _ = report.send(Ok(()));
                     inbox.iter().for_each(|job| job(&mut *connection));
                 }
+                // No call has been made yet, so none is in doubt.
+                Err(Error::InDoubt(why)) => drop(report.send(Err(Error::Unavailable(why)))),
                 Err(error) => drop(report.send(Err(error))),
             })?;
         let link = Self::Remote { jobs, thread };
@@ -61,6 +63,9 @@ impl Link {
         };
         match self {
             Self::Local(connection) => call(&mut **connection),
+            Self::Remote { .. } if deadline.has_passed() => {
+                Err(Error::Unavailable("the time ran out before the call could be made".into()))
+            }
             Self::Remote { jobs, .. } => {
                 let (report, answer) = mpsc::sync_channel(1);
                 let job = Box::new(move |connection: &mut dyn Connection| {

@@ -6,6 +6,8 @@ mod batcher;
 mod bells;
 mod bytes;
 mod link;
+#[cfg(feature = "odbc")]
+mod odbc;
 pub(crate) mod op;
 mod options;
 mod pool;
@@ -17,6 +19,8 @@ pub(crate) use backend::Connection;
 pub(crate) use batcher::{Batcher, Load};
 pub(crate) use bytes::{Body, Key, QueueName, Reason, check_size};
 pub use bytes::{MAX_BODY, MAX_KEY, MAX_NAME, MAX_REASON};
+#[cfg(feature = "odbc")]
+pub use odbc::Dialect;
 pub use op::MAX_BATCH;
 pub use options::StoreOptions;
 
@@ -30,7 +34,7 @@ use std::collections::HashMap;
 use std::ffi::OsStr;
 use std::ops::RangeInclusive;
 use std::sync::{Arc, Mutex, Weak};
-use std::time::Duration;
+use std::time::{Duration, Instant};
 
 /// The pauses between tries at a store that cannot be reached.
 const RETRY_PAUSES: RangeInclusive<Duration> =
@@ -115,11 +119,11 @@ impl Store {
         let deadline = Deadline::after(self.0.timeout);
         let mut pause = *RETRY_PAUSES.start();
         loop {
+            let started = Instant::now();
+            // A try that has too little time left would only end in doubt.
+            let needed = || pause + started.elapsed() + self.0.timeout / 10;
             match attempt(deadline) {
-                // A try that starts at the last moment would only end in doubt.
-                Err(Error::Unavailable(_))
-                    if deadline.remaining() > pause + self.0.timeout / 10 =>
-                {
+                Err(Error::Unavailable(_)) if deadline.remaining() > needed() => {
                     thread::sleep(os::jittered(pause));
                     pause = (pause * 2).min(*RETRY_PAUSES.end());
                 }

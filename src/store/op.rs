@@ -137,6 +137,18 @@ impl Update {
 /// The outcome of one op. Only a claim gives messages.
 pub(crate) type Answer = Result<Vec<Claimed>>;
 
+/// From the C status with which a procedure or script answered an op.
+pub(crate) fn answer_of(status: i64) -> Answer {
+    match status {
+        0 => Ok(Vec::new()),
+        -4 => Err(Error::NotFound),
+        -5 => Err(Error::Duplicate),
+        -6 => Err(Error::TooLate),
+        -7 => Err(Error::LeaseLost),
+        _ => Err(Error::InDoubt(format!("the store answered with the unknown status {status}"))),
+    }
+}
+
 #[derive(Debug)]
 pub(crate) struct Claimed {
     pub hold: Hold,

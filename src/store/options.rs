@@ -10,6 +10,8 @@ pub struct StoreOptions {
     pub create: bool,
     /// Create or upgrade the schema on a SQL server.
     pub migrate: bool,
+    /// When migrating, replace procedures named `enqueue` and `dequeue` that dueq did not install.
+    pub replace_procedures: bool,
     /// Queues may lose their last writes if the store crashes.
     pub relaxed: bool,
     /// Reserve order numbers on a SQL server by compare-and-set, not by row lock.
@@ -25,6 +27,7 @@ impl Default for StoreOptions {
         Self {
             create: true,
             migrate: false,
+            replace_procedures: false,
             relaxed: false,
             optimistic: false,
             max_connections: 8,

@@ -2,7 +2,7 @@
 
 use super::backend::{Backend, Connection};
 use super::link::Link;
-use crate::sys::fork::{self, BeforeFork};
+use crate::sys::fork::{self, ForkAware};
 use crate::time::Deadline;
 use crate::wait::lock;
 use crate::{Error, Result};
@@ -70,14 +70,16 @@ impl Pool {
         deadline: Deadline,
         call: impl FnOnce(&mut dyn Connection) -> Result<T> + Send + 'static,
     ) -> Result<T> {
-        let _pass = fork::enter();
+        let _pass = fork::enter_by(deadline)?;
         let mut place = self.take_place(deadline)?;
         let mut link = match place.idle.take().and_then(|idle| self.vet(idle, access, deadline)) {
             Some(link) => link,
             None => Link::connect(&self.backend, deadline)?,
         };
         let result = link.call(deadline, call);
-        if matches!(result, Ok(_) | Err(Error::Unsupported(_))) {
+        let was_only_busy =
+            matches!((&link, &result), (Link::Local(_), Err(Error::Unavailable(_))));
+        if was_only_busy || matches!(result, Ok(_) | Err(Error::Unsupported(_))) {
             place.idle = Some(Idle { link, worked_at: Some(Instant::now()) });
         } else {
             link.close(deadline);
@@ -128,7 +130,7 @@ impl Pool {
     }
 }
 
-impl BeforeFork for Pool {
+impl ForkAware for Pool {
     fn before_fork(&self) {
         self.close_idle();
     }

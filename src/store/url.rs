@@ -25,7 +25,12 @@ pub fn backend(
             #[cfg(not(feature = "sqlite"))]
             "sqlite"
         }
-        (b"odbc", Some(_)) => "odbc",
+        (b"odbc", Some(connection_string)) => {
+            #[cfg(feature = "odbc")]
+            return Ok(Arc::new(super::odbc::Odbc::new(connection_string, options)?));
+            #[cfg(not(feature = "odbc"))]
+            "odbc"
+        }
         (b"redis" | b"rediss", Some(_)) => "redis",
         _ => return Err(Error::Invalid("url must start with sqlite:, odbc: or redis://".into())),
     };

@@ -8,28 +8,53 @@
 //! These locks come from `std`, whose whole state is the lock's own word. parking_lot keeps its
 //! waiters in a process-wide table, which a fork can catch half changed.
 
+use crate::time::Deadline;
+use crate::{Error, Result};
 use std::cell::Cell;
 use std::marker::PhantomData;
 use std::mem::ManuallyDrop;
-use std::sync::atomic::{AtomicU32, Ordering};
-use std::sync::{Condvar, Mutex, MutexGuard, Once, PoisonError, Weak};
+use std::sync::atomic::{AtomicBool, AtomicU32, Ordering};
+use std::sync::{Condvar, Mutex, MutexGuard, PoisonError, Weak};
 
-/// Something that holds what a child must not inherit.
-pub(crate) trait BeforeFork: Send + Sync {
-    /// Runs on the forking thread, with nobody inside the gate.
-    fn before_fork(&self);
+/// Something that must know of forks. Both calls run on the forking thread, with nobody inside the gate.
+pub(crate) trait ForkAware: Send + Sync {
+    fn before_fork(&self) {}
+    fn in_child(&self) {}
 }
+
+/// Has three functions run before every fork, in the parent after it, and in the child.
+///
+/// They are installed as the library loads. So no fork can race the installation, and they are
+/// the innermost handlers, which lets the host's own handlers call dueq.
+macro_rules! on_fork {
+    ($before:expr, $parent:expr, $child:expr) => {
+        #[used]
+        #[unsafe(link_section = ".init_array")]
+        static INSTALL: extern "C" fn() = {
+            extern "C" fn install() {
+                // SAFETY: the handlers are never unloaded: the library is linked with `-z nodelete`.
+                unsafe { libc::pthread_atfork(Some($before), Some($parent), Some($child)) };
+            }
+            install
+        };
+    };
+}
+pub(crate) use on_fork;
+
+on_fork!(before_fork, in_parent, in_child);
 
 struct Gate {
     inside: usize,
     /// Forks that are waiting. The gate is shut while there are any.
     forks: usize,
-    holders: Vec<Weak<dyn BeforeFork>>,
+    holders: Vec<Weak<dyn ForkAware>>,
 }
 
 static GATE: Mutex<Gate> = Mutex::new(Gate { inside: 0, forks: 0, holders: Vec::new() });
 static CHANGED: Condvar = Condvar::new();
 static GENERATION: AtomicU32 = AtomicU32::new(1);
+/// This process was forked by a signal handler that had interrupted a call, with no quiet moment.
+static STRANDED: AtomicBool = AtomicBool::new(false);
 
 thread_local! {
     /// How many passes this thread holds. Only the first counts at the gate.
@@ -43,13 +68,18 @@ pub(crate) fn generation() -> u32 {
     GENERATION.load(Ordering::Relaxed)
 }
 
-/// Has `before` run ahead of every fork, and `parent` and `child` after it.
-pub(crate) fn on_fork(before: extern "C" fn(), parent: extern "C" fn(), child: extern "C" fn()) {
-    // SAFETY: the handlers are never unloaded, since the library is linked with `-z nodelete`.
-    unsafe { libc::pthread_atfork(Some(before), Some(parent), Some(child)) };
+/// Refuses `what` unless it was made in this process, in the generation given.
+pub(crate) fn check_own(made_in: u32, what: &str) -> Result<()> {
+    if made_in != generation() {
+        return Err(Error::Forked(format!(
+            "{what} was inherited across fork(), and belongs to the parent"
+        )));
+    }
+    Ok(())
 }
 
-pub(crate) fn register(holder: Weak<dyn BeforeFork>) {
+pub(crate) fn register(holder: Weak<dyn ForkAware>) {
+    let _pass = enter();
     let mut gate = lock();
     gate.holders.retain(|holder| holder.strong_count() > 0);
     gate.holders.push(holder);
@@ -59,23 +89,43 @@ pub(crate) fn register(holder: Weak<dyn BeforeFork>) {
 pub(crate) struct Pass(PhantomData<*const ()>);
 
 pub(crate) fn enter() -> Pass {
-    static INSTALL: Once = Once::new();
-    INSTALL.call_once(|| on_fork(before_fork, in_parent, in_child));
     if PASSES.replace(PASSES.get() + 1) == 0 {
         wait_while(lock(), |gate| gate.forks > 0).inside += 1;
     }
     Pass(PhantomData)
 }
 
+/// `enter` for a round trip, whose deadline must hold while a fork waits for another store.
+pub(crate) fn enter_by(deadline: Deadline) -> Result<Pass> {
+    if STRANDED.load(Ordering::Relaxed) {
+        return Err(Error::Forked(
+            "this process was forked by a signal handler during a dueq call".into(),
+        ));
+    }
+    // Counted first, so that a signal handler that forks meanwhile leaves the lock alone.
+    if PASSES.replace(PASSES.get() + 1) == 0 {
+        let woken = CHANGED.wait_timeout_while(lock(), deadline.remaining(), |gate| gate.forks > 0);
+        let mut gate = woken.unwrap_or_else(PoisonError::into_inner).0;
+        if gate.forks > 0 {
+            drop(gate);
+            PASSES.set(0);
+            return Err(Error::Unavailable("a fork() was waiting for another call".into()));
+        }
+        gate.inside += 1;
+    }
+    Ok(Pass(PhantomData))
+}
+
 impl Drop for Pass {
     fn drop(&mut self) {
-        if PASSES.replace(PASSES.get() - 1) == 1 {
+        if PASSES.get() == 1 {
             let mut gate = lock();
             gate.inside -= 1;
             if gate.forks > 0 {
                 CHANGED.notify_all();
             }
         }
+        PASSES.set(PASSES.get() - 1);
     }
 }
 
@@ -90,16 +140,22 @@ fn wait_while(
     CHANGED.wait_while(gate, condition).unwrap_or_else(PoisonError::into_inner)
 }
 
+fn each_holder(gate: &Gate, visit: impl Fn(&dyn ForkAware)) {
+    // A holder may ask for a pass, and this thread has the gate's lock.
+    PASSES.set(1);
+    gate.holders.iter().filter_map(Weak::upgrade).for_each(|holder| visit(&*holder));
+    PASSES.set(0);
+}
+
 extern "C" fn before_fork() {
+    // A signal handler has interrupted a call on this thread, which would wait for itself.
+    if PASSES.get() > 0 {
+        return;
+    }
     let mut gate = lock();
     gate.forks += 1;
     let gate = wait_while(gate, |gate| gate.inside > 0);
-    // A holder may be dropped here, and would then ask for a pass.
-    PASSES.set(PASSES.get() + 1);
-    for holder in gate.holders.iter().filter_map(Weak::upgrade) {
-        holder.before_fork();
-    }
-    PASSES.set(PASSES.get() - 1);
+    each_holder(&gate, |holder| holder.before_fork());
     HELD.set(Some(ManuallyDrop::new(gate)));
 }
 
@@ -112,7 +168,11 @@ extern "C" fn in_parent() {
 
 extern "C" fn in_child() {
     GENERATION.fetch_add(1, Ordering::Relaxed);
-    if let Some(mut gate) = HELD.take().map(ManuallyDrop::into_inner) {
-        gate.forks = 0;
+    match HELD.take().map(ManuallyDrop::into_inner) {
+        Some(mut gate) => {
+            gate.forks = 0;
+            each_holder(&gate, |holder| holder.in_child());
+        }
+        None => STRANDED.store(true, Ordering::Relaxed),
     }
 }

@@ -2,6 +2,8 @@
 
 pub(crate) mod fork;
 pub(crate) mod futex;
+#[cfg(feature = "odbc")]
+pub(crate) mod host_state;
 pub(crate) mod membarrier;
 pub(crate) mod os;
 #[cfg(feature = "sqlite")]

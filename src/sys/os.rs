@@ -1,8 +1,11 @@
 //! Small services of the operating system.
 
 use std::ffi::OsStr;
+use std::fs;
 use std::mem::MaybeUninit;
 use std::os::unix::ffi::OsStrExt;
+use std::os::unix::fs::MetadataExt;
+use std::path::Path;
 use std::time::Duration;
 
 /// Fresh from the kernel each time: a generator's state would be copied by a fork.
@@ -34,6 +37,14 @@ pub(crate) fn local_year(unix_seconds: i64) -> i16 {
         fields.assume_init()
     };
     (fields.tm_year + 1900) as i16
+}
+
+/// Whether any descriptor of this process refers to this file.
+pub(crate) fn has_open(path: &Path) -> bool {
+    let identity = |path: &Path| path.metadata().ok().map(|file| (file.dev(), file.ino()));
+    let Some(file) = identity(path) else { return false };
+    let descriptors = fs::read_dir("/proc/self/fd").into_iter().flatten().flatten();
+    descriptors.into_iter().any(|descriptor| identity(&descriptor.path()) == Some(file))
 }
 
 /// The path, or URL holding one, that a C string names.

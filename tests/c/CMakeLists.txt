@@ -35,6 +35,10 @@ c_test(calls sqlite:test.db)
 c_test(classic)
 script_test(headers)
 
+# It needs a SQL server, so the store tests run it.
+add_executable(sql_dequeue sql_dequeue.c)
+target_link_libraries(sql_dequeue dueq::dueq)
+
 add_executable(classic_sized classic.c)
 target_compile_definitions(classic_sized PRIVATE DUEQ_QUEUE_SIZE=37)
 target_link_libraries(classic_sized dueq::dueq Threads::Threads)

@@ -6,6 +6,8 @@
 mod support;
 
 mod conformance;
+mod network;
+mod odbc;
 mod programs;
 mod sqlite;
 
@@ -16,5 +18,6 @@ use support::Suite;
 fn main() -> ExitCode {
     let mut suite = Suite::default();
     sqlite::register(&mut suite);
+    odbc::register(&mut suite);
     suite.run(&Arguments::from_args())
 }

@@ -7,12 +7,6 @@ use std::process::{Command, Stdio};
 use std::{env, thread};
 use tempfile::TempDir;
 
-pub const HOW: &str = "the C programs need DUEQ_TEST_BUILD, which `make test` sets";
-
-pub fn are_built() -> bool {
-    env::var_os("DUEQ_TEST_BUILD").is_some()
-}
-
 /// A program of the build directory, such as "examples/shop", to be run in `directory`.
 pub fn program(name: &str, directory: &Path) -> Command {
     let mut command =

@@ -15,8 +15,7 @@ pub fn register(suite: &mut Suite) {
         .shared(conformance::QUEUES)
         .shared(&[orders::CASES])
         .cases(CASES)
-        .needs(programs::are_built(), programs::HOW)
-        .shared(&[programs::CASES]);
+        .with_programs(|group| group.shared(&[programs::CASES]));
 }
 
 pub struct Sqlite(TempDir);

@@ -11,6 +11,8 @@ use std::time::Duration;
 
 /// A WAL that is reused from its start is cut back to this many bytes.
 const WAL_KEPT: u64 = 16 << 20;
+/// One try at the write lock. Between tries a close is noticed, and a fork can happen.
+const LOCK_WAIT: Duration = Duration::from_millis(100);
 const COMMITS_PER_WAL_CHECK: u32 = 16;
 
 pub struct SqliteConnection {
@@ -34,17 +36,17 @@ impl SqliteConnection {
         Ok(self.db.pragma_update(None, "synchronous", if sync { "FULL" } else { "NORMAL" })?)
     }
 
-    /// The pool closes a connection that fails, which rolls its transaction back.
     fn write<T>(&mut self, body: impl FnOnce(&rusqlite::Connection) -> Result<T>) -> Result<T> {
         let try_begin = || match self.execute("BEGIN IMMEDIATE") {
             Err(error) if error.sqlite_error_code() == Some(ErrorCode::DatabaseBusy) => None,
             begun => Some(begun),
         };
-        let begun = self.database.hints.writers.take_turn(self.deadline, try_begin);
+        let deadline = self.deadline.min(Deadline::after(LOCK_WAIT));
+        let begun = self.database.hints.writers.take_turn(deadline, try_begin);
         begun.ok_or_else(|| {
             Error::Unavailable("SQLite: another writer kept the file locked".into())
         })??;
-        let result = body(&self.db)?;
+        let result = body(&self.db).inspect_err(|_| drop(self.execute("ROLLBACK")))?;
         self.execute("COMMIT").map_err(error::from_commit)?;
         self.commits = (self.commits + 1) % COMMITS_PER_WAL_CHECK;
         if self.commits == 0 {

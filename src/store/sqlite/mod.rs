@@ -10,6 +10,7 @@ macro_rules! sql {
 mod change;
 mod connection;
 mod error;
+mod inherited;
 mod look;
 mod schema;
 mod writers;
@@ -17,6 +18,7 @@ mod writers;
 use super::StoreOptions;
 use super::backend::{Backend, Connection, Profile, Sharing};
 use super::bells::Bells;
+use crate::sys::fork::{self, ForkAware};
 use crate::sys::shared_page::{Shareable, SharedPage};
 use crate::time::Deadline;
 use crate::{Error, Result};
@@ -57,7 +59,15 @@ impl Sqlite {
         let path = path.canonicalize().map_err(|error| failed(&path, error))?;
         let wake = beside(&path, "-wake");
         let hints = SharedPage::open(&wake, &path).map_err(|error| failed(&wake, error))?;
-        Ok(Self(Arc::new(Database { path, relaxed: options.relaxed, hints })))
+        let database = Arc::new(Database { path, relaxed: options.relaxed, hints });
+        fork::register(Arc::downgrade(&database) as _);
+        Ok(Self(database))
+    }
+}
+
+impl ForkAware for Database {
+    fn in_child(&self) {
+        inherited::note(&self.path);
     }
 }
 

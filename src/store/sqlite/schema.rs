@@ -1,6 +1,6 @@
 //! Opens the file, and checks or creates the schema. A file that is refused is left as it was.
 
-use super::error;
+use super::{error, inherited};
 use crate::sys::{os, thread};
 use crate::time::Deadline;
 use crate::{Error, Result};
@@ -12,6 +12,7 @@ use std::time::Duration;
 const VERSION: i64 = 1;
 
 pub fn connect(path: &Path, create: bool, deadline: Deadline) -> Result<Connection> {
+    inherited::check(path)?;
     let foreign = |why: &str| Error::Schema(format!("{path:?} cannot be used: {why}"));
     // SQLite takes a file of one byte for an empty one, and would write over it.
     if path.metadata().is_ok_and(|file| file.len() == 1) {

@@ -1,7 +1,7 @@
 //! The behaviour that every store must show.
 
 mod admin;
-mod concurrency;
+pub mod concurrency;
 mod leases;
 mod model;
 pub mod orders;

@@ -17,9 +17,9 @@ fn next(orders: &Orders) -> Result<u32> {
 
 /// A handle and the sole use of a counter that has never been used.
 fn fresh(target: &dyn Target, max_block: u32) -> (Orders, MutexGuard<'static, ()>) {
-    let (owned, orders) = (target.own_counters(), open(&target.store(), max_block).unwrap());
-    target.set_counter(orders.year(), None);
-    (orders, owned)
+    let (owned, store) = (target.own_counters(), target.store());
+    target.set_counter(open(&store, 1).unwrap().year(), None);
+    (open(&store, max_block).unwrap(), owned)
 }
 
 cases! {
@@ -78,7 +78,9 @@ cases! {
     fn a_counter_that_went_back_is_refused_until_raised(target) {
         let (orders, _owned) = fresh(target, 1);
         assert_eq!((orders.raise(orders.year(), 100), next(&orders)), (Ok(100), Ok(100)));
+        let unused = open(&target.store(), 1).unwrap();
         target.set_counter(orders.year(), Some(100));
+        assert_fails!(next(&unused), Store, "went back");
         assert_fails!(next(&orders), Store, "went back");
         assert_fails!(next(&orders), Store, "went back");
         assert_eq!((orders.raise(orders.year(), 500), orders.raise(orders.year(), 200)), (Ok(500), Ok(500)));

@@ -20,10 +20,15 @@ macro_rules! assert_fails {
     };
 }
 
+mod proxy;
+mod server;
+pub mod sql;
 mod suite;
 mod target;
 
-pub use suite::{Cases, Suite};
+pub use proxy::{Fault, Proxy};
+pub use server::{Server, free_port};
+pub use suite::{Cases, Group, Suite};
 pub use target::{Target, unique_name};
 
 use dueq::Timeout;
@@ -39,6 +44,15 @@ pub const fn ms(millis: u64) -> Duration {
 
 pub fn unix_ms() -> i64 {
     SystemTime::UNIX_EPOCH.elapsed().unwrap().as_millis() as i64
+}
+
+/// Waits for a condition that another process will bring about.
+pub fn eventually(what: &str, mut condition: impl FnMut() -> bool) {
+    let start = std::time::Instant::now();
+    while !condition() {
+        assert!(start.elapsed() < ms(60_000), "gave up waiting for {what}");
+        std::thread::sleep(ms(10));
+    }
 }
 
 /// Runs `body` on `count` threads at once, and gives what each returned.

@@ -56,6 +56,12 @@ impl<T: Send + Sync + 'static> Group<'_, T> {
         self
     }
 
+    /// Adds tests that run the C programs.
+    pub fn with_programs(self, add: impl FnOnce(Self) -> Self) -> Self {
+        let (skipped, built) = (self.skipped, std::env::var_os("DUEQ_TEST_BUILD").is_some());
+        Self { skipped, ..add(self.needs(built, "the C programs, which `make test` builds")) }
+    }
+
     pub fn cases(self, cases: Cases<T>) -> Self {
         self.add(cases, |target| target)
     }

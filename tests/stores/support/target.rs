@@ -10,6 +10,11 @@ pub trait Target: Send + Sync {
     /// Sets a year's counter behind dueq's back, or removes it.
     fn set_counter(&self, year: i16, next: Option<i64>);
 
+    /// The server's port on loopback, and the URL that reaches it through another port.
+    fn rerouted(&self, _through: u16) -> (u16, String) {
+        panic!("this store has no port")
+    }
+
     /// A new pool of connections, as another process would have.
     fn store(&self) -> Store {
         self.store_with(&StoreOptions::default())

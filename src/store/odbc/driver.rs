@@ -1,0 +1,284 @@
+//! Runs statements through odbc-api's handles.
+//!
+//! Its higher types panic when dropped on a dead link, and stop at the first result of a call,
+//! which hides later rows and errors.
+
+use crate::Error;
+use crate::error::try_vec;
+use crate::sys::host_state::HostState;
+use odbc_api::handles::{
+    AnyHandle, CData, Connection, DiagnosticStream, Environment, HasDataType, SqlResult, SqlText,
+    Statement, StatementImpl, slice_to_cow_utf8,
+};
+use odbc_api::parameter::{VarBinarySlice, VarBinarySliceMut, WithDataType};
+use odbc_api::{DataType, Nullable, buffers::Indicator, sys};
+use std::collections::HashMap;
+use std::mem::ManuallyDrop;
+use std::num::NonZeroUsize;
+use std::ptr;
+use std::sync::OnceLock;
+
+/// What a driver reported, most important first.
+#[derive(Debug)]
+pub enum Failure {
+    Driver(Vec<Diagnostic>),
+    Ours(Error),
+}
+
+#[derive(Debug)]
+pub struct Diagnostic {
+    pub state: String,
+    pub native: i32,
+    pub message: String,
+}
+
+pub type Outcome<T> = Result<T, Failure>;
+
+pub enum Value<'a> {
+    Integer(i64),
+    Bytes(&'a [u8]),
+}
+
+/// A row's leading integer columns, and then its binary ones, where NULL reads as no bytes.
+pub struct Record {
+    pub integers: Vec<Option<i64>>,
+    pub bytes: Vec<Vec<u8>>,
+}
+
+/// How many columns of each kind to read.
+#[derive(Clone, Copy)]
+pub struct Shape {
+    pub integers: u16,
+    pub bytes: u16,
+}
+
+pub struct Session {
+    connection: ManuallyDrop<Connection<'static>>,
+    prepared: HashMap<&'static str, Handle>,
+    /// After this many seconds a driver that honours it gives up on a statement.
+    pub query_timeout: Option<u32>,
+}
+
+/// A statement whose connection outlives it.
+struct Handle(ManuallyDrop<StatementImpl<'static>>);
+
+impl Session {
+    pub fn connect(connection_string: &str, timeout_seconds: u32) -> Outcome<Self> {
+        let _restore = HostState::save();
+        let environment = environment()?;
+        let connection = ManuallyDrop::new(
+            check(environment.allocate_connection(), environment)?.ok_or_else(no_handle)?,
+        );
+        let mut session = Self { connection, prepared: HashMap::new(), query_timeout: None };
+        let connection = &mut *session.connection;
+        let seconds = ptr::without_provenance_mut(timeout_seconds as usize);
+        // SAFETY: the handle is valid, and this attribute takes an integer. A driver may ignore it.
+        let _ = unsafe {
+            sys::SQLSetConnectAttr(
+                connection.as_sys(),
+                sys::ConnectionAttribute::LOGIN_TIMEOUT,
+                seconds,
+                0,
+            )
+        };
+        check(
+            connection.connect_with_connection_string(&Text::new(connection_string).get()),
+            connection,
+        )?;
+        Ok(session)
+    }
+
+    pub fn server_name(&self) -> Outcome<String> {
+        let mut name = Vec::new();
+        check(self.connection.fetch_database_management_system_name(&mut name), &*self.connection)?;
+        Ok(slice_to_cow_utf8(&name).into_owned())
+    }
+
+    /// Runs SQL that has no parameters.
+    pub fn execute(&mut self, sql: &str, shape: Shape) -> Outcome<Vec<Record>> {
+        let mut handle = self.allocate()?;
+        // SAFETY: nothing is bound to a new statement.
+        check(unsafe { handle.0.exec_direct(&Text::new(sql).get()) }, &*handle.0)?;
+        read_all(&mut handle.0, shape)
+    }
+
+    /// Runs the statement known by `name`, preparing `sql` on its first use.
+    pub fn call(
+        &mut self,
+        (name, sql): (&'static str, impl FnOnce() -> String),
+        values: &[Value],
+        shape: Shape,
+    ) -> Outcome<Vec<Record>> {
+        let mut handle = match self.prepared.remove(name) {
+            Some(handle) => handle,
+            None => {
+                let mut handle = self.allocate()?;
+                check(handle.0.prepare(&Text::new(&sql()).get()), &*handle.0)?;
+                handle
+            }
+        };
+        let statement = &mut *handle.0;
+        let parameters: Vec<_> = values.iter().map(parameter).collect();
+        for (number, parameter) in (1..).zip(&parameters) {
+            // SAFETY: `parameters` outlives the execution, and each one is bound anew before the next.
+            check(unsafe { statement.bind_input_parameter(number, &**parameter) }, statement)?;
+        }
+        // SAFETY: as above.
+        check(unsafe { statement.execute() }, statement)?;
+        let records = read_all(statement, shape)?;
+        self.prepared.insert(name, handle);
+        Ok(records)
+    }
+
+    fn allocate(&self) -> Outcome<Handle> {
+        let statement = check(self.connection.allocate_statement(), &*self.connection)?
+            .ok_or_else(no_handle)?;
+        // SAFETY: the handle is valid, and every `Handle` is dropped before its session disconnects.
+        let mut handle =
+            Handle(ManuallyDrop::new(unsafe { StatementImpl::new(statement.into_sys()) }));
+        if let Some(seconds) = self.query_timeout {
+            check(handle.0.set_query_timeout_sec(seconds as usize), &*handle.0)?;
+        }
+        Ok(handle)
+    }
+}
+
+impl Drop for Session {
+    fn drop(&mut self) {
+        self.prepared.clear();
+        if self.connection.disconnect().is_err() {
+            let _ = self.connection.rollback();
+            let _ = self.connection.disconnect();
+        }
+        free(&*self.connection);
+    }
+}
+
+impl Drop for Handle {
+    fn drop(&mut self) {
+        free(&*self.0);
+    }
+}
+
+fn free(handle: &impl AnyHandle) {
+    // SAFETY: the owner is being dropped, and its `ManuallyDrop` will not free the handle again.
+    let _ = unsafe { sys::SQLFreeHandle(handle.handle_type(), handle.as_handle()) };
+}
+
+fn environment() -> Outcome<&'static Environment> {
+    struct Shared(Environment);
+    // SAFETY: ODBC requires driver managers to be thread-safe, and it is only allocated from.
+    unsafe impl Sync for Shared {}
+    static ENVIRONMENT: OnceLock<Option<Shared>> = OnceLock::new();
+
+    let create = || match Environment::new() {
+        SqlResult::Success(new) if !new.declare_version(sys::AttrOdbcVersion::Odbc3).is_err() => {
+            Some(Shared(new))
+        }
+        _ => None,
+    };
+    ENVIRONMENT.get_or_init(create).as_ref().map(|shared| &shared.0).ok_or_else(no_handle)
+}
+
+fn no_handle() -> Failure {
+    Failure::Ours(Error::NoMemory("the ODBC driver manager gave no handle".into()))
+}
+
+/// Text with a zero after it. MariaDB's driver reads up to one, whatever length it is given.
+struct Text(String);
+
+impl Text {
+    fn new(text: &str) -> Self {
+        Self(format!("{text}\0"))
+    }
+
+    fn get(&self) -> SqlText<'_> {
+        SqlText::new(&self.0[..self.0.len() - 1])
+    }
+}
+
+trait Parameter: CData + HasDataType + Send {}
+
+impl<T: CData + HasDataType + Send> Parameter for T {}
+
+fn parameter<'a>(value: &Value<'a>) -> Box<dyn Parameter + 'a> {
+    match *value {
+        Value::Integer(integer) => Box::new(integer),
+        // One type for every length: drivers change how they bind at 8,000 bytes, and a prepared
+        // statement keeps the type that it first saw.
+        Value::Bytes(bytes) => {
+            let data_type =
+                DataType::LongVarbinary { length: NonZeroUsize::new(i32::MAX as usize) };
+            Box::new(WithDataType::new(VarBinarySlice::new(bytes), data_type))
+        }
+    }
+}
+
+/// Reads every result. An error in a procedure, or in its commit, arrives only after those before.
+fn read_all(statement: &mut StatementImpl, shape: Shape) -> Outcome<Vec<Record>> {
+    let mut records = Vec::new();
+    loop {
+        if check(statement.num_result_cols(), statement)? > Some(0) {
+            // SAFETY: no columns are bound.
+            while check(unsafe { statement.fetch() }, statement)?.is_some() {
+                let integers = (1..=shape.integers).map(|column| integer(statement, column));
+                let integers = integers.collect::<Outcome<_>>()?;
+                let bytes =
+                    (1..=shape.bytes).map(|column| bytes(statement, shape.integers + column));
+                records.push(Record { integers, bytes: bytes.collect::<Outcome<_>>()? });
+            }
+        }
+        // SAFETY: as above.
+        if check(unsafe { statement.more_results() }, statement)?.is_none() {
+            return Ok(records);
+        }
+    }
+}
+
+fn integer(statement: &mut StatementImpl, column: u16) -> Outcome<Option<i64>> {
+    let mut value = Nullable::<i64>::null();
+    check(statement.get_data(column, &mut value), statement)?;
+    Ok(value.into_opt())
+}
+
+fn bytes(statement: &mut StatementImpl, column: u16) -> Outcome<Vec<u8>> {
+    let (mut bytes, mut room) = (Vec::new(), 512);
+    loop {
+        let read = bytes.len();
+        let mut grown = try_vec(read + room, "a body").map_err(Failure::Ours)?;
+        grown.extend_from_slice(&bytes);
+        grown.resize(read + room, 0);
+        bytes = grown;
+        let mut part = VarBinarySliceMut::from_buffer(&mut bytes[read..], Indicator::Null);
+        check(statement.get_data(column, &mut part), statement)?;
+        room = match part.indicator() {
+            Indicator::NoTotal => read + room,
+            Indicator::Length(left) if left > room => left - room,
+            last => {
+                bytes.truncate(read + last.length().unwrap_or(0));
+                return Ok(bytes);
+            }
+        };
+    }
+}
+
+/// `None` for "no data".
+fn check<T>(result: SqlResult<T>, handle: &impl AnyHandle) -> Outcome<Option<T>> {
+    match result {
+        SqlResult::Success(value) | SqlResult::SuccessWithInfo(value) => Ok(Some(value)),
+        SqlResult::NoData => Ok(None),
+        _ => {
+            let (mut stream, mut diagnostics) = (DiagnosticStream::new(handle), Vec::new());
+            while let Some(record) = stream.next() {
+                diagnostics.push(Diagnostic {
+                    state: String::from_utf8_lossy(&record.state.0).into_owned(),
+                    native: record.native_error,
+                    message: slice_to_cow_utf8(&record.message).trim().to_owned(),
+                });
+            }
+            // The attributes that we add for other drivers draw this warning.
+            diagnostics.retain(|diagnostic| diagnostic.state != "01S00");
+            Err(Failure::Driver(diagnostics))
+        }
+    }
+}

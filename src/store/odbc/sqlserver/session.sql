@@ -1,0 +1,9 @@
+-- Run on each new connection. A filtered index needs the ANSI options. With a low priority, a
+-- deadlock with a caller's own transaction picks ours, which we can repeat.
+SET NOCOUNT ON;
+SET IMPLICIT_TRANSACTIONS OFF;
+SET ANSI_NULLS, ANSI_PADDING, ANSI_WARNINGS, ARITHABORT, CONCAT_NULL_YIELDS_NULL ON;
+SET NUMERIC_ROUNDABORT OFF;
+SET TEXTSIZE 2147483647;
+SET DEADLOCK_PRIORITY LOW;
+SET TRANSACTION ISOLATION LEVEL READ COMMITTED;

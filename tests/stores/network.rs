@@ -1,0 +1,75 @@
+//! A server behind a network that fails.
+
+use crate::support::{Fault, Proxy, Target, free_port, in_threads, ms, unique_name};
+use dueq::{Due, Error, Queue, QueueOptions, Store, StoreOptions, Timeout};
+use std::thread;
+
+fn open(url: &str, name: &str, timeout_ms: u64) -> dueq::Result<Queue> {
+    let store = Store::open(
+        url,
+        &StoreOptions { timeout: ms(timeout_ms), max_connections: 3, ..StoreOptions::default() },
+    )?;
+    Queue::open(&store, name, &QueueOptions::default())
+}
+
+cases! {
+    on dyn Target;
+
+    fn an_unreachable_server_is_unavailable(target) {
+        assert_fails!(open(&target.rerouted(free_port()).1, "queue", 5000), Unavailable, "connect");
+    }
+
+    fn the_first_call_after_an_idle_connection_was_dropped_works(target) {
+        let proxy = Proxy::to(target);
+        let queue = open(&proxy.url, &unique_name(), 20_000).unwrap();
+        for _ in 0..3 {
+            proxy.cut_all();
+            thread::sleep(ms(150));
+            queue.send(b"", None, Due::NOW).unwrap();
+        }
+        proxy.cut_all();
+        assert_eq!(queue.stats().unwrap().ready, 3);
+    }
+
+    /// Without deadlines these calls would never return.
+    fn a_silent_network_ends_calls_and_the_handle_recovers(target) {
+        let proxy = Proxy::to(target);
+        let queue = open(&proxy.url, &unique_name(), 2000).unwrap();
+        queue.send(b"", None, Due::NOW).unwrap();
+        proxy.set_silent(true);
+        in_threads(3, |call| match call {
+            0 => assert!(matches!(queue.cancel(b"key"), Err(Error::InDoubt(_) | Error::Unavailable(_)))),
+            1 => assert_fails!(queue.stats(), Unavailable, ""),
+            _ => assert_fails!(open(&proxy.url, "queue", 500), Unavailable, ""),
+        });
+        proxy.set_silent(false);
+        queue.receive(Timeout::ZERO).unwrap().ack().unwrap();
+    }
+
+    /// Cuts at every packet of a login and a send, in turn.
+    fn a_cut_never_stores_a_message_twice_or_against_its_answer(target) {
+        let (proxy, mut doubts) = (Proxy::to(target), 0);
+        for packets in 0.. {
+            let name = unique_name();
+            proxy.fail_after(packets, if packets % 3 == 2 { Fault::CutMidway } else { Fault::Cut });
+            let sent = open(&proxy.url, &name, 20_000).and_then(|queue| queue.send(b"", None, Due::NOW));
+            let struck = !proxy.disarm();
+            match (sent, target.open(&name).stats().unwrap().ready) {
+                (Ok(()), 1) | (Err(Error::Unavailable(_)), 0) => {}
+                (Err(Error::InDoubt(_)), 0 | 1) => doubts += 1,
+                wrong => panic!("after {packets} packets: {wrong:?}"),
+            }
+            if !struck {
+                break;
+            }
+        }
+        assert!(doubts > 0);
+    }
+
+    fn the_pool_is_bounded(target) {
+        let proxy = Proxy::to(target);
+        let queue = open(&proxy.url, &unique_name(), 20_000).unwrap();
+        in_threads(16, |_| (0..20).for_each(|_| _ = queue.stats().unwrap()));
+        assert!((1..=3).contains(&proxy.connections()));
+    }
+}

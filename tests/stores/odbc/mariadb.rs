@@ -1,0 +1,56 @@
+//! Cases that restart or reconfigure a MariaDB of their own.
+
+use super::schema::use_everything;
+use crate::programs::output_of;
+use crate::support::sql::Sql;
+use crate::support::{Target, ms};
+use dueq::{Due, Orders, OrdersOptions, Store, StoreOptions, Timeout};
+use std::fs::{self, File};
+use std::process::Command;
+use std::thread;
+
+cases! {
+    on Sql;
+
+    fn handles_and_messages_survive_a_killed_server(sql) {
+        let _alone = sql.own_counters();
+        let queue = sql.queue();
+        queue.send(b"", None, Due::NOW).unwrap();
+        let delivery = queue.receive(Timeout::ZERO).unwrap();
+        sql.server.as_ref().unwrap().kill();
+        thread::sleep(ms(150));
+        thread::scope(|scope| {
+            scope.spawn(|| sql.server.as_ref().unwrap().restart());
+            assert_eq!(delivery.ack(), Ok(()));
+        });
+        queue.send(b"", None, Due::NOW).unwrap();
+        assert!(queue.receive(Timeout::ZERO).unwrap().id() > delivery.id());
+    }
+
+    fn a_server_that_does_not_sync_is_refused_unless_relaxed(sql) {
+        let _alone = sql.own_counters();
+        sql.session().run("SET GLOBAL innodb_flush_log_at_trx_commit = 2");
+        let strict = Store::open(sql.url(), &StoreOptions::default());
+        let relaxed = sql.store_with(&StoreOptions { relaxed: true, ..StoreOptions::default() });
+        let orders = Orders::open(&relaxed, &OrdersOptions::default());
+        sql.session().run("SET GLOBAL innodb_flush_log_at_trx_commit = 1");
+        assert_fails!(strict, Unsupported, "innodb_flush_log_at_trx_commit");
+        assert_fails!(orders, Unsupported, "issued twice");
+    }
+
+    fn the_printed_script_and_the_migrate_command_both_install_the_schema(sql) {
+        let _alone = sql.own_counters();
+        let (by_script, by_command, server) = (sql.blank(), sql.blank(), sql.server.as_ref().unwrap());
+        let dueq = || Command::new(env!("CARGO_BIN_EXE_dueq"));
+        let script = server.directory.path().join("schema.sql");
+        fs::write(&script, output_of(dueq().args(["schema", "mysql"]))).unwrap();
+        for _ in 0..2 {
+            let mut client = Command::new("mariadb");
+            client.args(["--no-defaults", "-h127.0.0.1", &format!("-P{}", server.port), "-uroot", &by_script.database]);
+            output_of(client.stdin(File::open(&script).unwrap()));
+            output_of(dueq().arg("migrate").env("DUEQ_URL", by_command.url()));
+        }
+        use_everything(&by_script.store());
+        use_everything(&by_command.store());
+    }
+}

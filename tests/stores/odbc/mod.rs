@@ -1,0 +1,53 @@
+//! The ODBC store: on a throwaway MariaDB, and on any servers that the environment names.
+
+mod classic;
+mod counter;
+mod mariadb;
+mod programs;
+mod schema;
+mod sql_server;
+mod transactions;
+
+use crate::conformance::{self, orders};
+use crate::network;
+use crate::support::sql::{self, Session, Sql};
+use crate::support::{Group, Suite};
+use dueq::Dialect;
+use std::env;
+
+pub fn register(suite: &mut Suite) {
+    any_server(suite.group("mariadb", Sql::start_mariadb)).shared(&[network::CASES]);
+    suite.group("mariadb", Sql::start_mariadb).cases(mariadb::CASES);
+
+    for (name, variable, dialect) in [
+        ("mysql", "DUEQ_TEST_MYSQL", Dialect::MySql),
+        ("sqlserver", "DUEQ_TEST_SQLSERVER", Dialect::SqlServer),
+    ] {
+        let given = env::var(variable).unwrap_or_default();
+        let start = || {
+            let given = given.clone();
+            move || Sql::given(dialect, &given)
+        };
+        let unset = format!("all tests, since {variable} is not set to a connection string");
+        let group = any_server(suite.group(name, start()).needs(!given.is_empty(), &unset));
+        let not_local = "the network tests, since the server is not at 127.0.0.1 with a port";
+        group.needs(sql::loopback_port(&given).is_some(), not_local).shared(&[network::CASES]);
+
+        if dialect == Dialect::SqlServer {
+            let is_real = Session::open(&given)
+                .is_ok_and(|server| !server.run("SELECT @@VERSION")[0].contains("Babelfish"));
+            let not_real = "isolation levels, snapshots and triggers, which need SQL Server itself";
+            suite.group(name, start()).needs(is_real, not_real).cases(sql_server::CASES);
+        }
+    }
+}
+
+fn any_server(group: Group<'_, Sql>) -> Group<'_, Sql> {
+    let group = group.shared(conformance::QUEUES).shared(&[orders::CASES]);
+    let group = group
+        .cases(classic::CASES)
+        .cases(counter::CASES)
+        .cases(schema::CASES)
+        .cases(transactions::CASES);
+    group.with_programs(|group| group.shared(&[crate::programs::CASES]).cases(programs::CASES))
+}

@@ -1,0 +1,62 @@
+//! A throwaway server on loopback, with its files in a directory of its own.
+
+use super::eventually;
+use std::fs::{self, File};
+use std::net::{Ipv4Addr, TcpListener, TcpStream};
+use std::process::{Child, Command};
+use std::sync::Mutex;
+use std::sync::atomic::{AtomicU16, Ordering};
+use tempfile::TempDir;
+
+pub struct Server {
+    pub port: u16,
+    process: Mutex<(Command, Option<Child>)>,
+    pub directory: TempDir,
+}
+
+/// Below the range of outgoing connections, so that it stays free while its server restarts.
+pub fn free_port() -> u16 {
+    static TAKEN: AtomicU16 = AtomicU16::new(0);
+    let first = 16_000 + (std::process::id() % 50) as u16 * 250;
+    let next = || first + TAKEN.fetch_add(1, Ordering::Relaxed);
+    std::iter::repeat_with(next)
+        .find(|&port| TcpListener::bind((Ipv4Addr::LOCALHOST, port)).is_ok())
+        .unwrap()
+}
+
+impl Server {
+    pub fn start(mut command: Command, port: u16, directory: TempDir) -> Self {
+        let log = File::create(directory.path().join("log")).unwrap();
+        command.current_dir(&directory).stdout(log.try_clone().unwrap()).stderr(log);
+        let server = Self { port, process: Mutex::new((command, None)), directory };
+        server.restart();
+        server
+    }
+
+    pub fn kill(&self) {
+        if let Some(mut child) = self.process.lock().unwrap().1.take() {
+            child.kill().unwrap();
+            child.wait().unwrap();
+        }
+    }
+
+    /// Kills it if it runs, starts it, and waits until it listens.
+    pub fn restart(&self) {
+        self.kill();
+        let (command, running) = &mut *self.process.lock().unwrap();
+        let child =
+            running.insert(command.spawn().unwrap_or_else(|error| panic!("{command:?}: {error}")));
+        eventually("the server to listen", || {
+            let log = || fs::read_to_string(self.directory.path().join("log")).unwrap();
+            assert!(child.try_wait().unwrap().is_none(), "{command:?} ended:\n{}", log());
+            TcpStream::connect((Ipv4Addr::LOCALHOST, self.port)).is_ok()
+        });
+    }
+}
+
+impl Drop for Server {
+    fn drop(&mut self) {
+        self.process.clear_poison();
+        self.kill();
+    }
+}
