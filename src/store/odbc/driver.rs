@@ -55,6 +55,9 @@ pub struct Shape {
 pub struct Session {
     connection: ManuallyDrop<Connection<'static>>,
     prepared: HashMap<&'static str, Handle>,
+    /// One type for bytes of every length: drivers change how they bind at 8,000, and a prepared
+    /// statement keeps the type that it first saw.
+    binary: DataType,
     /// After this many seconds a driver that honours it gives up on a statement.
     pub query_timeout: Option<u32>,
 }
@@ -69,7 +72,9 @@ impl Session {
         let connection = ManuallyDrop::new(
             check(environment.allocate_connection(), environment)?.ok_or_else(no_handle)?,
         );
-        let mut session = Self { connection, prepared: HashMap::new(), query_timeout: None };
+        let binary = DataType::LongVarbinary { length: NonZeroUsize::new(i32::MAX as usize) };
+        let mut session =
+            Self { connection, prepared: HashMap::new(), binary, query_timeout: None };
         let connection = &mut *session.connection;
         let seconds = ptr::without_provenance_mut(timeout_seconds as usize);
         // SAFETY: the handle is valid, and this attribute takes an integer. A driver may ignore it.
@@ -85,6 +90,10 @@ impl Session {
             connection.connect_with_connection_string(&Text::new(connection_string).get()),
             connection,
         )?;
+        // It sends the long type as the obsolete IMAGE. FreeTDS silently cuts this one short.
+        if is_microsofts_driver(connection) {
+            session.binary = DataType::Varbinary { length: None };
+        }
         Ok(session)
     }
 
@@ -118,7 +127,7 @@ impl Session {
             }
         };
         let statement = &mut *handle.0;
-        let parameters: Vec<_> = values.iter().map(parameter).collect();
+        let parameters: Vec<_> = values.iter().map(|value| parameter(value, self.binary)).collect();
         for (number, parameter) in (1..).zip(&parameters) {
             // SAFETY: `parameters` outlives the execution, and each one is bound anew before the next.
             check(unsafe { statement.bind_input_parameter(number, &**parameter) }, statement)?;
@@ -201,17 +210,26 @@ trait Parameter: CData + HasDataType + Send {}
 
 impl<T: CData + HasDataType + Send> Parameter for T {}
 
-fn parameter<'a>(value: &Value<'a>) -> Box<dyn Parameter + 'a> {
+fn parameter<'a>(value: &Value<'a>, binary: DataType) -> Box<dyn Parameter + 'a> {
     match *value {
         Value::Integer(integer) => Box::new(integer),
-        // One type for every length: drivers change how they bind at 8,000 bytes, and a prepared
-        // statement keeps the type that it first saw.
-        Value::Bytes(bytes) => {
-            let data_type =
-                DataType::LongVarbinary { length: NonZeroUsize::new(i32::MAX as usize) };
-            Box::new(WithDataType::new(VarBinarySlice::new(bytes), data_type))
-        }
+        Value::Bytes(bytes) => Box::new(WithDataType::new(VarBinarySlice::new(bytes), binary)),
     }
+}
+
+fn is_microsofts_driver(connection: &Connection) -> bool {
+    let mut name = [0u8; 256];
+    // SAFETY: the handle is valid, and the buffer has the length given. It stays zero on failure.
+    let _ = unsafe {
+        sys::SQLGetInfo(
+            connection.as_sys(),
+            sys::InfoType::DriverName,
+            name.as_mut_ptr().cast(),
+            256,
+            ptr::null_mut(),
+        )
+    };
+    String::from_utf8_lossy(&name).contains("msodbcsql")
 }
 
 /// Reads every result. An error in a procedure, or in its commit, arrives only after those before.

@@ -25,7 +25,9 @@ const SQL_SERVER: Numbers = Numbers {
 };
 
 const MYSQL: Numbers = Numbers {
-    interrupted: &[1053, 1158, 1159, 1160, 1161, 1180, 1317, 1927, 1969, 3024, 4031],
+    interrupted: &[
+        1053, 1158, 1159, 1160, 1161, 1180, 1317, 1927, 1969, 2006, 2013, 2055, 3024, 3100, 4031,
+    ],
     passing: &[1047, 1205, 1213, 1290, 1792, 1836],
     denied: &[1044, 1142, 1143, 1227, 1370, 1449],
     missing: &[1046, 1146, 1305],
@@ -42,14 +44,15 @@ pub fn of_connecting(failure: Failure, secrets: &ConnectionString) -> Error {
             || diagnostic.message.contains("Can't open lib")
     };
     let is_refusal = |diagnostic: &Diagnostic| {
-        diagnostic.state == "28000"
-            || [1044, 1045, 1130, 1698, 4060, 18456].contains(&diagnostic.native)
+        diagnostic.state == "28000" || [1044, 1045, 1130, 1698, 18456].contains(&diagnostic.native)
     };
+    // SQL Server refuses logins to a database while it recovers.
+    let may_be_recovering = diagnostics.iter().any(|diagnostic| diagnostic.native == 4060);
     if diagnostics.iter().any(has_no_driver) {
         Error::Unsupported(format!(
             "the ODBC driver or DSN is not installed (see `odbcinst -q -d`): {text}"
         ))
-    } else if diagnostics.iter().any(is_refusal) {
+    } else if diagnostics.iter().any(is_refusal) && !may_be_recovering {
         Error::Denied(format!(
             "the server refused the login: check the user, password and database: {text}"
         ))
@@ -88,10 +91,10 @@ pub fn of_call(
 
     if among(numbers.interrupted) {
         Error::InDoubt(format!("the call was interrupted: {text}"))
-    } else if among(numbers.passing) {
-        Error::Unavailable(text)
     } else if !is_from_server || diagnostics.iter().any(is_link_or_timeout) || !still_answers() {
         Error::InDoubt(format!("the answer was lost: {text}"))
+    } else if among(numbers.passing) || babelfish_says("lock timeout") {
+        Error::Unavailable(text)
     } else if among(numbers.denied) || babelfish_says("permission denied") {
         Error::Denied(text)
     } else if among(numbers.missing) || babelfish_says("does not exist") {

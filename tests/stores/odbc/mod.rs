@@ -3,6 +3,7 @@
 mod classic;
 mod counter;
 mod mariadb;
+mod permissions;
 mod programs;
 mod schema;
 mod sql_server;
@@ -16,7 +17,9 @@ use dueq::Dialect;
 use std::env;
 
 pub fn register(suite: &mut Suite) {
-    any_server(suite.group("mariadb", Sql::start_mariadb)).shared(&[network::CASES]);
+    any_server(suite.group("mariadb", Sql::start_mariadb))
+        .shared(&[network::CASES])
+        .cases(permissions::CASES);
     suite.group("mariadb", Sql::start_mariadb).cases(mariadb::CASES);
 
     for (name, variable, dialect) in [
@@ -36,8 +39,14 @@ pub fn register(suite: &mut Suite) {
         if dialect == Dialect::SqlServer {
             let is_real = Session::open(&given)
                 .is_ok_and(|server| !server.run("SELECT @@VERSION")[0].contains("Babelfish"));
-            let not_real = "isolation levels, snapshots and triggers, which need SQL Server itself";
-            suite.group(name, start()).needs(is_real, not_real).cases(sql_server::CASES);
+            let not_real = "isolation levels, snapshots, triggers and permissions, which need SQL Server itself";
+            suite
+                .group(name, start())
+                .needs(is_real, not_real)
+                .cases(sql_server::CASES)
+                .cases(permissions::CASES);
+        } else {
+            suite.group(name, start()).needs(!given.is_empty(), &unset).cases(permissions::CASES);
         }
     }
 }
@@ -49,5 +58,7 @@ fn any_server(group: Group<'_, Sql>) -> Group<'_, Sql> {
         .cases(counter::CASES)
         .cases(schema::CASES)
         .cases(transactions::CASES);
-    group.with_programs(|group| group.shared(&[crate::programs::CASES]).cases(programs::CASES))
+    group.with_programs(|group| {
+        group.shared(&[crate::programs::CASES, crate::shop::CASES]).cases(programs::CASES)
+    })
 }

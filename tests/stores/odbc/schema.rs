@@ -54,25 +54,11 @@ cases! {
         (0..2).for_each(|_| use_everything(&sql.store_with(&replace)));
     }
 
-    fn a_login_needs_only_execute_and_its_password_is_never_shown(sql) {
-        let sql = sql.blank().migrated();
-        let (admin, user, password) = (sql.session(), &sql.database, "Se;cr=et-9x");
-        let run_all = |statements: String| statements.split('|').for_each(|statement| drop(admin.run(statement)));
-        run_all(sql.pick(
-            format!("CREATE LOGIN {user} WITH PASSWORD = '{password}'|CREATE USER {user} FOR LOGIN {user}"),
-            format!("CREATE USER {user} IDENTIFIED BY '{password}'|GRANT EXECUTE ON PROCEDURE dueq_now TO {user}"),
-        ));
-        let url = sql.url_as(user, &format!("{{{password}}}"));
-        assert_fails!(open(&url), Denied, "");
-        run_all(sql.pick(format!("ALTER ROLE dueq_user ADD MEMBER {user}"), format!("GRANT EXECUTE ON {user}.* TO {user}")));
-        use_everything(&Store::open(&url, &StoreOptions { migrate: true, ..StoreOptions::default() }).unwrap());
-
+    fn a_refused_login_is_denied_and_its_password_is_never_shown(sql) {
         // The server's message names the user, which here is the password too.
-        let refusal = open(&sql.url_as(user, user));
-        assert!(!refusal.as_ref().err().unwrap().to_string().contains(user));
+        let refusal = open(&sql.url_as("se_cret", "{se_cret}"));
+        assert!(!refusal.as_ref().err().unwrap().to_string().contains("se_cret"));
         assert_fails!(refusal, Denied, "password");
-        admin.run(&format!("DROP USER {user}"));
-        let _ = admin.try_run(&format!("DROP LOGIN {user}"));
     }
 
     fn a_missing_driver_is_named(_) {

@@ -46,6 +46,8 @@ impl<'a> Caller<'a> {
 pub fn check_commit_and_rollback(caller: &Caller, queue: &Queue) {
     caller.begin();
     assert_eq!(caller.send("undone"), 0);
+    // The caller's own work goes on at its own isolation level.
+    caller.session.run("SELECT COUNT(*) FROM order_sequence");
     caller.session.run("ROLLBACK");
 
     caller.begin();

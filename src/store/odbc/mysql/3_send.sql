@@ -22,10 +22,16 @@ BEGIN
     -- Outside a transaction the lock ends with the look, so the change checks the token again.
     SET p_status = NULL;
     WHILE p_status IS NULL DO
-        SELECT id, token, due_ms INTO v_id, v_token, v_due_ms
-        FROM dueq_message FORCE INDEX (dueq_message_by_key)
-        WHERE queue = p_queue AND message_key = p_key
-        FOR UPDATE;
+        -- A lock by key could deadlock with an ack, and under REPEATABLE READ covers the gap where
+        -- others may be sending. It is needed only when a caller's snapshot may be out of date.
+        SELECT MAX(id) INTO v_id FROM dueq_message WHERE queue = p_queue AND message_key = p_key;
+        SELECT token, due_ms INTO v_token, v_due_ms FROM dueq_message WHERE id = v_id FOR UPDATE;
+        IF v_id IS NULL THEN
+            SELECT id, token, due_ms INTO v_id, v_token, v_due_ms
+            FROM dueq_message FORCE INDEX (dueq_message_by_key)
+            WHERE queue = p_queue AND message_key = p_key
+            FOR UPDATE;
+        END IF;
 
         IF v_id IS NULL THEN
             SET p_status = -4;
@@ -49,7 +55,7 @@ CREATE PROCEDURE IF NOT EXISTS dueq_send(
     p_queue LONGBLOB, p_key LONGBLOB, p_body LONGBLOB, p_delay_ms BIGINT, OUT p_status INT)
     MODIFIES SQL DATA
 BEGIN
-    DECLARE v_due_ms BIGINT;
+    DECLARE v_due_ms, v_id BIGINT;
     DECLARE CONTINUE HANDLER FOR 1062 SET p_status = -5;
 
     CALL dueq_now(v_due_ms);
@@ -66,10 +72,16 @@ BEGIN
     END IF;
 
     -- The clock is rounded down, so a delay needs one more millisecond never to be early.
-    SET v_due_ms = v_due_ms + IF(p_delay_ms > 0, p_delay_ms + 1, 0), p_status = 0;
-    CALL dueq_add_queue(p_queue);
-    INSERT INTO dueq_message (queue, visible_ms, due_ms, message_key, body_size, body)
-    VALUES (p_queue, v_due_ms, v_due_ms, p_key, LENGTH(p_body), p_body);
+    SET v_due_ms = v_due_ms + IF(p_delay_ms > 0, p_delay_ms + 1, 0);
+
+    -- An insert that meets a duplicate locks the gaps beside it until the caller commits.
+    SELECT MAX(id) INTO v_id FROM dueq_message WHERE queue = p_queue AND message_key = p_key;
+    SELECT IF(COUNT(*) > 0, -5, 0) INTO p_status FROM dueq_message WHERE id = v_id LOCK IN SHARE MODE;
+    IF p_status = 0 THEN
+        CALL dueq_add_queue(p_queue);
+        INSERT INTO dueq_message (queue, visible_ms, due_ms, message_key, body_size, body)
+        VALUES (p_queue, v_due_ms, v_due_ms, p_key, LENGTH(p_body), p_body);
+    END IF;
 END//
 
 -- Public. Withdraws a message, inside the caller's transaction if there is one.
@@ -77,21 +89,10 @@ END//
 CREATE PROCEDURE IF NOT EXISTS dueq_cancel(p_queue LONGBLOB, p_key LONGBLOB, OUT p_status INT)
     MODIFIES SQL DATA
 BEGIN
-    DECLARE v_id BIGINT;
-
     IF p_queue IS NULL OR LENGTH(p_queue) NOT BETWEEN 1 AND 128
         OR p_key IS NULL OR LENGTH(p_key) NOT BETWEEN 1 AND 255 THEN
         SIGNAL SQLSTATE '45000' SET MESSAGE_TEXT = 'dueq_cancel: queue must have 1 to 128 bytes, and key 1 to 255';
     END IF;
-
-    -- Under REPEATABLE READ a lock by key covers the gap beside it, where others may be sending.
-    -- So first try by id, although the caller's snapshot may be too old to give the right one.
-    SELECT MAX(id) INTO v_id FROM dueq_message WHERE queue = p_queue AND message_key = p_key;
-    DELETE FROM dueq_message WHERE id = v_id AND token = 0;
-    IF ROW_COUNT() > 0 THEN
-        SET p_status = 0;
-    ELSE
-        CALL dueq_change_key(p_queue, p_key, 'C', NULL, p_status);
-    END IF;
+    CALL dueq_change_key(p_queue, p_key, 'C', NULL, p_status);
 END//
 

@@ -60,10 +60,11 @@ END;
 IF OBJECT_ID('dbo.dueq_queue') IS NULL
 BEGIN
     CREATE TABLE dbo.dueq_queue (
-        id   INT IDENTITY(1, 1) NOT NULL CONSTRAINT dueq_queue_key PRIMARY KEY,
-        name VARBINARY(128) NOT NULL
+        id   INT IDENTITY(1, 1) NOT NULL,
+        name VARBINARY(128) NOT NULL,
+        CONSTRAINT dueq_queue_key PRIMARY KEY (id) WITH (ALLOW_PAGE_LOCKS = OFF)
     );
-    CREATE INDEX dueq_queue_by_name ON dbo.dueq_queue (name);
+    CREATE INDEX dueq_queue_by_name ON dbo.dueq_queue (name) WITH (ALLOW_PAGE_LOCKS = OFF);
 END;
 
 -- These two are adopted as they are if they exist.
@@ -76,9 +77,10 @@ IF OBJECT_ID('dbo.order_sequence') IS NULL
 
 IF OBJECT_ID('dbo.queue') IS NULL
     CREATE TABLE dbo.[queue] (
-        id          BIGINT IDENTITY(1, 1) NOT NULL CONSTRAINT queue_key PRIMARY KEY,
+        id          BIGINT IDENTITY(1, 1) NOT NULL,
         [value]     INT NOT NULL,
-        [timestamp] DATETIME NOT NULL DEFAULT GETDATE()
+        [timestamp] DATETIME NOT NULL DEFAULT GETDATE(),
+        CONSTRAINT queue_key PRIMARY KEY (id) WITH (ALLOW_PAGE_LOCKS = OFF)
     );
 GO
 CREATE FUNCTION dbo.dueq_now() RETURNS BIGINT AS

@@ -22,7 +22,7 @@ BEGIN
 END;
 GO
 -- Internal. @action is C to cancel, D to delete, R to reschedule, or L to reschedule only later.
--- Returns 0, -4 if there is no such message, or -6 if it has been leased.
+-- Returns 0, -4 if there is no such message, or -6 if it has been leased. Call it inside a TRY.
 CREATE PROCEDURE dbo.dueq_change_key
     @queue VARBINARY(128), @key VARBINARY(255), @action CHAR(1), @due_ms BIGINT
 AS
@@ -33,13 +33,15 @@ BEGIN
     -- No READPAST: a locked row is waited for. If it changes after the look, look again.
     WHILE @changed = 0
     BEGIN
-        SET @id = NULL;
-        SELECT @id = id, @token = token
+        SELECT @id = NULL, @token = NULL;
+        SELECT @id = id
         FROM dbo.dueq_message WITH (READCOMMITTEDLOCK, INDEX (dueq_message_by_key))
         WHERE queue = @queue AND message_key = @key AND message_key IS NOT NULL;
-
         IF @id IS NULL
             RETURN -4;
+
+        -- Apart from the look above, since holding the key while waiting for the row could deadlock.
+        SELECT @token = token FROM dbo.dueq_message WITH (READCOMMITTEDLOCK) WHERE id = @id;
         IF @token <> 0 AND @action <> 'D'
             RETURN -6;
 
@@ -68,6 +70,8 @@ CREATE PROCEDURE dbo.dueq_send
 AS
 BEGIN
     SET NOCOUNT ON;
+    -- A SNAPSHOT transaction must first read data at its own level, or it cannot return to it.
+    DECLARE @version INT = (SELECT MAX(version) FROM dbo.dueq_schema);
     SET TRANSACTION ISOLATION LEVEL READ COMMITTED;
     DECLARE @due_ms BIGINT = dbo.dueq_now(), @position INT = 1, @status INT;
 
@@ -92,9 +96,15 @@ BEGIN
     IF @delay_ms > 0
         SET @due_ms += @delay_ms + 1;
 
-    IF NOT EXISTS (SELECT * FROM dbo.dueq_queue WITH (READCOMMITTEDLOCK, READPAST) WHERE name = @queue)
-        INSERT INTO dbo.dueq_queue (name) VALUES (@queue);
-    EXEC @status = dbo.dueq_insert @queue, @key, @body, @due_ms;
+    -- Outside a TRY, some errors would let it run on and return 0.
+    BEGIN TRY
+        IF NOT EXISTS (SELECT * FROM dbo.dueq_queue WITH (READCOMMITTEDLOCK, READPAST) WHERE name = @queue)
+            INSERT INTO dbo.dueq_queue (name) VALUES (@queue);
+        EXEC @status = dbo.dueq_insert @queue, @key, @body, @due_ms;
+    END TRY
+    BEGIN CATCH
+        THROW;
+    END CATCH;
     RETURN @status;
 END;
 GO
@@ -105,6 +115,8 @@ CREATE PROCEDURE dbo.dueq_cancel
 AS
 BEGIN
     SET NOCOUNT ON;
+    -- A SNAPSHOT transaction must first read data at its own level, or it cannot return to it.
+    DECLARE @version INT = (SELECT MAX(version) FROM dbo.dueq_schema);
     SET TRANSACTION ISOLATION LEVEL READ COMMITTED;
     DECLARE @status INT;
 
@@ -112,7 +124,12 @@ BEGIN
         OR @key IS NULL OR DATALENGTH(@key) NOT BETWEEN 1 AND 255
         THROW 50000, 'dueq_cancel: queue must have 1 to 128 bytes, and key 1 to 255', 1;
 
-    EXEC @status = dbo.dueq_change_key @queue, @key, 'C', NULL;
+    BEGIN TRY
+        EXEC @status = dbo.dueq_change_key @queue, @key, 'C', NULL;
+    END TRY
+    BEGIN CATCH
+        THROW;
+    END CATCH;
     RETURN @status;
 END;
 GO

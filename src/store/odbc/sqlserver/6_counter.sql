@@ -27,7 +27,7 @@ CREATE PROCEDURE dbo.dueq_counter
 AS
 BEGIN
     SET NOCOUNT ON;
-    SET XACT_ABORT OFF;
+    SET XACT_ABORT ON;
     SET TRANSACTION ISOLATION LEVEL READ COMMITTED;
     DECLARE @key VARCHAR(4) = CAST(@year AS VARCHAR(4)), @before BIGINT, @after BIGINT;
 
@@ -38,6 +38,7 @@ BEGIN
         RETURN;
     END;
 
+    SET XACT_ABORT OFF;
     IF @before IS NULL
     BEGIN TRY
         INSERT INTO dbo.order_sequence (sequence_key, sequence_id) VALUES (@key, 1);
@@ -50,8 +51,10 @@ BEGIN
 
     SET XACT_ABORT ON;
     BEGIN TRANSACTION;
+    -- The hints also hold the index key of an adopted table, which the second update needs again.
     IF @optimistic = 0
-        UPDATE dbo.order_sequence SET sequence_id = sequence_id WHERE sequence_key = @key;
+        UPDATE dbo.order_sequence WITH (UPDLOCK, HOLDLOCK)
+        SET sequence_id = sequence_id WHERE sequence_key = @key;
 
     SET @before = (SELECT sequence_id FROM dbo.order_sequence WHERE sequence_key = @key);
     IF @before >= @floor AND @before < 100000000

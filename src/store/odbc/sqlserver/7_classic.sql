@@ -24,6 +24,8 @@ BEGIN
     -- Installed by dueq.
     SET NOCOUNT ON;
     SET XACT_ABORT OFF;
+    -- A SNAPSHOT transaction must first read data at its own level, or it cannot return to it.
+    DECLARE @version INT = (SELECT MAX(version) FROM dbo.dueq_schema);
     SET TRANSACTION ISOLATION LEVEL READ COMMITTED;
     DECLARE @id BIGINT, @front INT, @error INT, @deleted INT = 0;
 
@@ -32,7 +34,7 @@ BEGIN
     BEGIN
         SET @id = NULL;
         SELECT TOP (1) @id = id, @front = [value]
-        FROM dbo.[queue] WITH (READCOMMITTEDLOCK, READPAST)
+        FROM dbo.[queue] WITH (UPDLOCK, READCOMMITTEDLOCK, READPAST)
         WHERE [value] IS NOT NULL
         ORDER BY id;
         IF @id IS NULL
@@ -53,12 +55,22 @@ CREATE PROCEDURE dbo.dueq_classic
 AS
 BEGIN
     SET NOCOUNT ON;
+    SET XACT_ABORT ON;
     DECLARE @status INT;
 
-    IF @enqueue = 1
-        EXEC @status = dbo.enqueue @value;
-    ELSE
-        EXEC @status = dbo.dequeue @value OUTPUT;
-    SELECT CASE WHEN @status = 0 THEN @value END AS [value];
+    BEGIN TRY
+        BEGIN TRANSACTION;
+        IF @enqueue = 1
+            EXEC @status = dbo.enqueue @value;
+        ELSE
+            EXEC @status = dbo.dequeue @value OUTPUT;
+        SELECT CASE WHEN @status = 0 THEN @value END AS [value];
+        COMMIT TRANSACTION;
+    END TRY
+    BEGIN CATCH
+        IF @@TRANCOUNT > 0
+            ROLLBACK TRANSACTION;
+        THROW;
+    END CATCH;
 END;
 GO
