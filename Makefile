@@ -4,7 +4,7 @@
 # FEATURES picks the stores and the `dueq` command (cli), as in `make FEATURES=sqlite` or `make FEATURES=`.
 
 PREFIX ?= /usr/local
-FEATURES ?= sqlite odbc cli
+FEATURES ?= sqlite odbc redis cli
 CARGO ?= cargo
 CARGO_TARGET_DIR ?= target
 export CARGO_TARGET_DIR
@@ -17,7 +17,8 @@ PACKAGES_odbc := unixodbc-dev
 PACKAGES_sqlite := libsqlite3-dev
 LIBRARY_PACKAGES := binutils pkg-config $(foreach feature,$(FEATURES),$(PACKAGES_$(feature)))
 EXAMPLE_PACKAGES := cmake libsqlite3-dev tzdata unixodbc-dev
-TEST_PACKAGES := g++ mariadb-client-core mariadb-server-core odbc-mariadb python3-pip shellcheck valgrind
+TEST_PACKAGES := g++ lua-check mariadb-client-core mariadb-server-core odbc-mariadb openssl \
+	python3-pip redis-tools shellcheck valgrind
 
 .PHONY: all install stage examples demo headers lint test test-tools c-programs test-c test-rust \
 	test-stores clean
@@ -56,6 +57,7 @@ lint: test-tools
 	$(CARGO) clippy --locked --all-targets -- -D warnings
 	$(CARGO) clippy --locked --no-default-features -- -D warnings
 	shellcheck .ci/run scripts/*.sh tests/c/*.sh
+	scripts/lint-lua.sh
 	scripts/parse-tsql.sh $(BUILD)/maxdop
 
 c-programs: test-tools examples

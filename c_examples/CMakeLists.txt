@@ -26,9 +26,12 @@ endfunction()
 add_executable(shop shop/main.c shop/recipe.c shop/table.c shop/traffic.c)
 target_link_libraries(shop SQLite::SQLite3)
 
-# It needs a SQL server, so the store tests run it.
-add_executable(transaction transaction.c)
-target_link_libraries(transaction dueq::dueq odbc)
+# These need a server or each other, so the store tests run them.
+foreach(name consumer producer transaction)
+  add_executable(${name} ${name}.c)
+  target_link_libraries(${name} dueq::dueq)
+endforeach()
+target_link_libraries(transaction odbc)
 
 example(classic "full after 10\n0 1 2 3 4 5 6 7 8 9 10 11 12\n")
 example(ring "sum 10000100000\n")

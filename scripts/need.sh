@@ -9,6 +9,8 @@ provided() {
     case $1 in
     binutils) command -v objcopy ;;
     libsqlite3-dev) pkg-config --exists sqlite3 ;;
+    lua-check) command -v luacheck ;;
+    redis-tools) command -v redis-check-rdb ;;
     mariadb-client-core) command -v mariadb ;;
     mariadb-server-core) command -v mariadb-install-db ;;
     odbc-mariadb) odbcinst -q -d -n "MariaDB Unicode" ;;

@@ -17,7 +17,10 @@
 //! ```
 
 // A build that leaves out a store also leaves some shared code without a user.
-#![cfg_attr(not(all(feature = "sqlite", feature = "odbc")), allow(dead_code, unused_imports))]
+#![cfg_attr(
+    not(all(feature = "sqlite", feature = "odbc", feature = "redis")),
+    allow(dead_code, unused_imports)
+)]
 
 mod classic;
 mod delay;

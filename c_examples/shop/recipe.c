@@ -16,8 +16,16 @@ void shop_open(const char *url)
     dueq_store *store;
 
     check(dueq_store_open(url, &store_options, &store));
-    check(dueq_orders_open(store, NULL, &numbers));
     check(dueq_queue_open(store, "order-timeouts", &queue_options, &timeouts));
+    int status = dueq_orders_open(store, NULL, &numbers);
+    if (status == DUEQ_UNSUPPORTED) {
+        /* A replicated Redis keeps queues, but no counter. */
+        printf("numbers come from shop-numbers.db: %s\n", dueq_last_error());
+        dueq_store_free(store);
+        check(dueq_store_open("sqlite:shop-numbers.db", NULL, &store));
+        status = dueq_orders_open(store, NULL, &numbers);
+    }
+    check(status);
     dueq_store_free(store);
 }
 
@@ -29,12 +37,12 @@ void shop_place(int customer, const char *city, char id[DUEQ_ORDER_ID_SIZE])
 
     do
         status = dueq_orders_next(numbers, "1", city, "0001", id);
-    while (status == DUEQ_IN_DOUBT);
+    while (status == DUEQ_IN_DOUBT || status == DUEQ_UNAVAILABLE);
     check(status);
 
     do
         status = dueq_send(timeouts, NULL, 0, id, DEADLINE_MS);
-    while (status == DUEQ_IN_DOUBT);
+    while (status == DUEQ_IN_DOUBT || status == DUEQ_UNAVAILABLE);
     check(status); /* DUEQ_DUPLICATE means that the doubtful send had worked. */
 
     table_insert(id, customer, placed_ms);

@@ -4,10 +4,11 @@ use super::Store;
 use super::backend::Sharing;
 use super::batcher::{Batcher, Load};
 use super::bytes::QueueName;
-use super::op::{Action, Answer, Op, Phase, Terms, When};
+use super::op::{Action, Answer, MAX_BATCH, Op, Phase, Terms, When};
 use super::pool::Access;
 use crate::time::Deadline;
 use crate::{Error, Result};
+use std::time::Instant;
 
 pub type OpBatcher = Batcher<Lane, Vec<Op>, Vec<Answer>>;
 
@@ -28,14 +29,16 @@ impl Store {
         if ops.is_empty() {
             return Ok(Vec::new());
         }
-        self.retrying(|deadline| self.submit(ops.to_vec(), deadline))
+        let started = Instant::now();
+        self.retrying(|deadline| self.submit(ops.to_vec(), started, deadline))
     }
 
     /// Performs one op. `precheck` can end the call between tries.
     pub(crate) fn apply_one(&self, op: Op, precheck: impl Fn() -> Result<()>) -> Answer {
+        let started = Instant::now();
         let answer = self.retrying(|deadline| {
             precheck()?;
-            self.submit(vec![op.clone()], deadline)?.swap_remove(0)
+            self.submit(vec![op.clone()], started, deadline)?.swap_remove(0)
         });
         if matches!(answer, Err(Error::Unavailable(_))) {
             precheck()?;
@@ -43,8 +46,12 @@ impl Store {
         answer
     }
 
-    fn submit(&self, ops: Vec<Op>, deadline: Deadline) -> Result<Vec<Answer>> {
-        let (lane, load) = (lane_of(&ops[0], self.0.profile.sharing), load_of(&ops));
+    fn submit(&self, ops: Vec<Op>, started: Instant, deadline: Deadline) -> Result<Vec<Answer>> {
+        let (lane, mut load) = (lane_of(&ops[0], self.0.profile.sharing), load_of(&ops));
+        if self.0.profile.remote && started.elapsed() > self.0.timeout / 8 {
+            // Some op of its last round may be waiting for a locked row, so this try goes alone.
+            load.messages = MAX_BATCH;
+        }
         let run = |requests, deadline| self.run_together(requests, deadline);
         self.0.batcher.submit(lane, (ops, load), deadline, run)
     }

@@ -31,7 +31,6 @@ pub(crate) struct Profile {
 
 /// Which ops one call of `Connection::apply` may mix.
 #[derive(Clone, Copy, PartialEq, Eq)]
-#[allow(dead_code, reason = "a build may leave out the store that uses one")]
 pub(crate) enum Sharing {
     Everything,
     OneQueue,

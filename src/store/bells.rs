@@ -14,6 +14,10 @@ impl Default for Bells {
 }
 
 impl Bells {
+    pub fn ring_all(&self) {
+        self.0.iter().for_each(Event::notify);
+    }
+
     /// Every process that shares the bells must agree on this hash, whatever its version.
     pub fn of(&self, queue: &QueueName) -> &Event {
         let mix = |hash: u8, &byte: &u8| hash.wrapping_mul(31).wrapping_add(byte);

@@ -11,6 +11,8 @@ mod odbc;
 pub(crate) mod op;
 mod options;
 mod pool;
+#[cfg(feature = "redis")]
+mod redis;
 #[cfg(feature = "sqlite")]
 mod sqlite;
 mod url;

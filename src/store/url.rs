@@ -8,7 +8,7 @@ use crate::{Error, Result};
 use std::ffi::OsStr;
 use std::sync::Arc;
 
-#[allow(unused_variables, reason = "a build may have no stores")]
+#[allow(unused_variables, unreachable_code, reason = "a build may have no stores, or all")]
 pub fn backend(
     url: &OsStr,
     options: &StoreOptions,
@@ -18,20 +18,30 @@ pub fn backend(
     let url = url.as_encoded_bytes().trim_ascii();
     let mut parts = url.splitn(2, |&byte| byte == b':');
     let (scheme, rest) = (parts.next().unwrap_or_default(), parts.next());
-    let feature = match (&scheme.to_ascii_lowercase()[..], rest) {
-        (b"sqlite", Some(path)) => {
+    let scheme = String::from_utf8_lossy(scheme).to_ascii_lowercase();
+    let feature = match (&*scheme, rest) {
+        ("sqlite", Some(path)) => {
             #[cfg(feature = "sqlite")]
             return Ok(Arc::new(super::sqlite::Sqlite::open(os::os_str(path), options, deadline)?));
             #[cfg(not(feature = "sqlite"))]
             "sqlite"
         }
-        (b"odbc", Some(connection_string)) => {
+        ("odbc", Some(connection_string)) => {
             #[cfg(feature = "odbc")]
             return Ok(Arc::new(super::odbc::Odbc::new(connection_string, options)?));
             #[cfg(not(feature = "odbc"))]
             "odbc"
         }
-        (b"redis" | b"rediss", Some(_)) => "redis",
+        (
+            "redis" | "rediss" | "redis+sentinel" | "rediss+sentinel" | "redis+cluster"
+            | "rediss+cluster" | "redis+unix" | "unix",
+            Some(rest),
+        ) => {
+            #[cfg(feature = "redis")]
+            return Ok(Arc::new(super::redis::Redis::new(&scheme, rest, options)?));
+            #[cfg(not(feature = "redis"))]
+            "redis"
+        }
         _ => return Err(Error::Invalid("url must start with sqlite:, odbc: or redis://".into())),
     };
     Err(Error::Unsupported(format!(

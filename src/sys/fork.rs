@@ -68,6 +68,11 @@ pub(crate) fn generation() -> u32 {
     GENERATION.load(Ordering::Relaxed)
 }
 
+/// Whether a fork is waiting for those inside the gate to leave.
+pub(crate) fn is_waiting() -> bool {
+    lock().forks > 0
+}
+
 /// Refuses `what` unless it was made in this process, in the generation given.
 pub(crate) fn check_own(made_in: u32, what: &str) -> Result<()> {
     if made_in != generation() {

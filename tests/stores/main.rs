@@ -9,6 +9,8 @@ mod conformance;
 mod network;
 mod odbc;
 mod programs;
+mod redis_store;
+mod shop;
 mod sqlite;
 
 use libtest_mimic::Arguments;
@@ -19,5 +21,6 @@ fn main() -> ExitCode {
     let mut suite = Suite::default();
     sqlite::register(&mut suite);
     odbc::register(&mut suite);
+    redis_store::register(&mut suite);
     suite.run(&Arguments::from_args())
 }

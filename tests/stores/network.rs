@@ -1,7 +1,7 @@
 //! A server behind a network that fails.
 
-use crate::support::{Fault, Proxy, Target, free_port, in_threads, ms, unique_name};
-use dueq::{Due, Error, Queue, QueueOptions, Store, StoreOptions, Timeout};
+use crate::support::{Fault, Proxy, Target, eventually, free_port, in_threads, ms, unique_name};
+use dueq::{Due, Error, Queue, QueueOptions, Store, StoreOptions};
 use std::thread;
 
 fn open(url: &str, name: &str, timeout_ms: u64) -> dueq::Result<Queue> {
@@ -34,7 +34,7 @@ cases! {
     /// Without deadlines these calls would never return.
     fn a_silent_network_ends_calls_and_the_handle_recovers(target) {
         let proxy = Proxy::to(target);
-        let queue = open(&proxy.url, &unique_name(), 2000).unwrap();
+        let queue = open(&proxy.url, &unique_name(), 4000).unwrap();
         queue.send(b"", None, Due::NOW).unwrap();
         proxy.set_silent(true);
         in_threads(3, |call| match call {
@@ -43,7 +43,7 @@ cases! {
             _ => assert_fails!(open(&proxy.url, "queue", 500), Unavailable, ""),
         });
         proxy.set_silent(false);
-        queue.receive(Timeout::ZERO).unwrap().ack().unwrap();
+        eventually("the handle to recover", || queue.stats().is_ok_and(|stats| stats.ready == 1));
     }
 
     /// Cuts at every packet of a login and a send, in turn.

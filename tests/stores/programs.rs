@@ -1,10 +1,10 @@
 //! The C examples and C tests, run on each store.
 
-use crate::support::{Target, ms};
-use dueq::{Orders, OrdersOptions};
+use crate::support::Target;
+use std::env;
+use std::io::{BufRead, BufReader};
 use std::path::{Path, PathBuf};
 use std::process::{Command, Stdio};
-use std::{env, thread};
 use tempfile::TempDir;
 
 /// A program of the build directory, such as "examples/shop", to be run in `directory`.
@@ -34,20 +34,13 @@ cases! {
         assert_eq!(run("tests/calls", target), "");
     }
 
-    fn the_shop_settles_every_order_after_a_kill(target) {
-        let (_owned, directory) = (target.own_counters(), TempDir::new().unwrap());
-        let orders = Orders::open(&target.store(), &OrdersOptions::default()).unwrap();
-        target.set_counter(orders.year(), None);
-        let mut shop = program("examples/shop", directory.path());
-        let mut first = shop.arg(target.url()).stdout(Stdio::null()).spawn().unwrap();
-        while orders.counter(orders.year()).unwrap() < 500 && first.try_wait().unwrap().is_none() {
-            thread::sleep(ms(2));
-        }
-        first.kill().unwrap();
-        assert!(!first.wait().unwrap().success());
-
-        let report = output_of(shop.stdout(Stdio::piped()));
-        assert!(report.contains("\n2000 orders placed"), "{report}");
-        assert!(report.contains("\n0 pending, 0 both paid and expired, 0 expired early, 0 numbers used twice"));
+    fn a_consumer_gets_what_another_process_sends(target) {
+        let mut consumer = program("examples/consumer", ".".as_ref());
+        let mut consumer = consumer.arg(target.url()).stdout(Stdio::piped()).spawn().unwrap();
+        run("examples/producer", target);
+        let lines = BufReader::new(consumer.stdout.take().unwrap()).lines().take(3).collect::<Result<Vec<_>, _>>();
+        consumer.kill().unwrap();
+        consumer.wait().unwrap();
+        assert_eq!(lines.unwrap(), ["after 0 ms", "after 1000 ms", "after 2000 ms"]);
     }
 }

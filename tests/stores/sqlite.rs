@@ -15,7 +15,7 @@ pub fn register(suite: &mut Suite) {
         .shared(conformance::QUEUES)
         .shared(&[orders::CASES])
         .cases(CASES)
-        .with_programs(|group| group.shared(&[programs::CASES]));
+        .with_programs(|group| group.shared(&[programs::CASES, crate::shop::CASES]));
 }
 
 pub struct Sqlite(TempDir);

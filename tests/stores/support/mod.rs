@@ -21,6 +21,7 @@ macro_rules! assert_fails {
 }
 
 mod proxy;
+pub mod redis_servers;
 mod server;
 pub mod sql;
 mod suite;

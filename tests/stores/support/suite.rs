@@ -2,6 +2,7 @@
 
 use super::Target;
 use libtest_mimic::{Arguments, Trial};
+use std::collections::BTreeSet;
 use std::process::ExitCode;
 use std::sync::{Arc, LazyLock};
 
@@ -13,7 +14,7 @@ pub type Lazy<T> = Arc<LazyLock<T, Box<dyn FnOnce() -> T + Send>>>;
 #[derive(Default)]
 pub struct Suite {
     trials: Vec<Trial>,
-    skips: Vec<String>,
+    skips: BTreeSet<String>,
 }
 
 /// Adds tests for one target.
@@ -50,7 +51,7 @@ impl<T: Send + Sync + 'static> Group<'_, T> {
     /// Skips the tests added from here on, unless `available`.
     pub fn needs(mut self, available: bool, why: &str) -> Self {
         if !available && !self.skipped {
-            self.suite.skips.push(format!("on {}: {why}", self.name));
+            self.suite.skips.insert(format!("on {}: {why}", self.name));
             self.skipped = true;
         }
         self

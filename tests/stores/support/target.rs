@@ -8,7 +8,9 @@ pub trait Target: Send + Sync {
     fn url(&self) -> String;
 
     /// Sets a year's counter behind dueq's back, or removes it.
-    fn set_counter(&self, year: i16, next: Option<i64>);
+    fn set_counter(&self, _year: i16, _next: Option<i64>) {
+        panic!("this store keeps no counters")
+    }
 
     /// The server's port on loopback, and the URL that reaches it through another port.
     fn rerouted(&self, _through: u16) -> (u16, String) {

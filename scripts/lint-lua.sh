@@ -1,0 +1,9 @@
+#!/bin/sh
+# Checks each Lua script as Redis gets it: those for queues follow queue.lua.
+set -eu
+cd "$(dirname "$0")/.."
+lua=src/store/redis/lua
+luacheck --quiet $lua/counter.lua
+for script in apply census next_visible select; do
+    cat $lua/queue.lua $lua/$script.lua | luacheck --quiet --filename "queue.lua+$script.lua" -
+done

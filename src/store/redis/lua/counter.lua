@@ -1,0 +1,12 @@
+-- Adds to a year's counter or raises it, unless it is below a floor, and gives its value from before.
+-- Arguments, after one for the client: YEAR FLOOR ADD RAISE_TO.
+
+local END = 100000000
+local year, floor, add, raise_to = ARGV[2], tonumber(ARGV[3]), tonumber(ARGV[4]), tonumber(ARGV[5])
+
+local before = tonumber(redis.call('HGET', KEYS[1], year) or 1)
+local after = math.min(math.max(before + add, raise_to), END)
+if before >= floor and after > before then
+  redis.call('HSET', KEYS[1], year, string.format('%d', after))
+end
+return before

@@ -1,0 +1,186 @@
+//! Finds the server for a command: directly, through Sentinel, or by the crate's cluster routing.
+
+use super::address::{self, Address, Topology};
+use super::failure;
+use super::node::Node;
+use super::scripts::Need;
+use crate::wait::lock;
+use redis::cluster::{ClusterClient, ClusterConnection, Connect};
+use redis::cluster_routing::{RoutingInfo, SingleNodeRoutingInfo};
+use redis::{Cmd, ConnectionAddr, ConnectionLike, RedisConnectionInfo, RedisResult, Value};
+use std::collections::HashMap;
+use std::sync::Mutex;
+use std::time::Duration;
+
+pub enum Route {
+    Direct(Box<Node>),
+    Cluster { connection: Box<ClusterConnection<Node>>, masters: Vec<(String, u16)> },
+}
+
+pub struct Finder {
+    pub address: Address,
+    timeout: Duration,
+    /// A cluster's masters as last seen, since the nodes in the URL may be the ones that die.
+    masters: Mutex<Vec<ConnectionAddr>>,
+}
+
+impl Finder {
+    pub fn new(address: Address, timeout: Duration) -> Self {
+        Self {
+            address,
+            timeout: timeout.min(Duration::from_secs(86_400)),
+            masters: Mutex::default(),
+        }
+    }
+
+    pub fn route(&self, need: Need) -> RedisResult<Route> {
+        if matches!(self.address.topology, Topology::Cluster) {
+            return self.cluster();
+        }
+        let mut node = self.any_master()?;
+        node.set_read_timeout(Some(self.timeout))?;
+        node.set_write_timeout(Some(self.timeout))?;
+        if node.safety()?.in_cluster {
+            return Err(failure::unsupported(
+                "the server is part of a cluster: use redis+cluster://",
+            ));
+        }
+        node.safety()?.check(need)?;
+        Ok(Route::Direct(Box::new(node)))
+    }
+
+    /// Checks the settings of each master of a cluster that can be reached.
+    pub fn check_masters(&self, need: Need) -> RedisResult<()> {
+        let masters = lock(&self.masters).clone();
+        let mut nodes = masters.iter().flat_map(|master| self.node(master, &self.address.login));
+        nodes.try_for_each(|mut node| node.safety()?.check(need))
+    }
+
+    pub fn any_master(&self) -> RedisResult<Node> {
+        first_ok(self.hosts().iter().map(|host| match &self.address.topology {
+            Topology::Sentinel { service, login } => {
+                self.master_by_sentinel(self.node(host, login)?, service)
+            }
+            _ => self.node(host, &self.address.login),
+        }))
+    }
+
+    /// The crate's own look-up has no timeout, so one frozen Sentinel would stop it for good.
+    fn master_by_sentinel(&self, mut sentinel: Node, service: &str) -> RedisResult<Node> {
+        let ask = |question| redis::cmd("SENTINEL").arg(question).arg(service).clone();
+        let master: Option<(String, u16)> = ask("GET-MASTER-ADDR-BY-NAME").query(&mut sentinel)?;
+        let (host, port) =
+            master.ok_or_else(|| failure::unavailable("Sentinel knows no service of that name"))?;
+        let replicas: Vec<HashMap<String, String>> = ask("REPLICAS").query(&mut sentinel)?;
+        let is_live = |replica: &HashMap<String, String>| {
+            replica
+                .get("flags")
+                .is_some_and(|flags| !flags.contains("down") && !flags.contains("disconnected"))
+        };
+
+        let mut master = self.node(&self.address.host(host, port), &self.address.login)?;
+        if replicas.iter().any(is_live) && master.safety()?.replicas == 0 {
+            // Writes to a master that is being replaced would be confirmed, and then thrown away.
+            return Err(failure::unavailable(
+                "the master's replicas have left it: a failover is under way",
+            ));
+        }
+        Ok(master)
+    }
+
+    fn cluster(&self) -> RedisResult<Route> {
+        let seeds = self
+            .hosts()
+            .iter()
+            .map(|host| self.address.info(host, &self.address.login))
+            .collect::<RedisResult<Vec<_>>>()?;
+        // A few quick tries follow redirections. Longer outages are retried above, by deadline.
+        let builder = ClusterClient::builder(seeds).retries(4).min_retry_wait(2).max_retry_wait(20);
+        let builder =
+            builder.connection_timeout(self.connect_timeout()).response_timeout(self.timeout);
+        let builder =
+            self.address.tls.iter().fold(builder, |builder, tls| builder.certs(tls.clone()));
+        let mut connection = builder
+            .tcp_settings(address::tcp_settings())
+            .build()?
+            .get_generic_connection::<Node>()?;
+        connection.set_write_timeout(Some(self.timeout))?;
+
+        let slots: Vec<Vec<Value>> = redis::cmd("CLUSTER").arg("SLOTS").query(&mut connection)?;
+        let mut masters: Vec<_> =
+            slots.iter().filter_map(|range| host_and_port(range.get(2)?)).collect();
+        masters.sort();
+        masters.dedup();
+        *lock(&self.masters) =
+            masters.iter().map(|(host, port)| self.address.host(host.clone(), *port)).collect();
+        Ok(Route::Cluster { connection: Box::new(connection), masters })
+    }
+
+    fn hosts(&self) -> Vec<ConnectionAddr> {
+        let discovered = lock(&self.masters)
+            .clone()
+            .into_iter()
+            .filter(|host| !self.address.hosts.contains(host));
+        self.address.hosts.iter().cloned().chain(discovered).collect()
+    }
+
+    fn node(&self, host: &ConnectionAddr, login: &RedisConnectionInfo) -> RedisResult<Node> {
+        Node::connect(self.address.info(host, login)?, Some(self.connect_timeout()))
+    }
+
+    /// Where there are other hosts, it leaves time to try them.
+    fn connect_timeout(&self) -> Duration {
+        let share = if matches!(self.address.topology, Topology::Single) { 1 } else { 8 };
+        (self.timeout / share).clamp(Duration::from_millis(1), Duration::from_secs(5))
+    }
+}
+
+impl Route {
+    pub fn connection(&mut self) -> &mut dyn ConnectionLike {
+        match self {
+            Self::Direct(node) => &mut **node,
+            Self::Cluster { connection, .. } => &mut **connection,
+        }
+    }
+
+    pub fn masters(&self) -> usize {
+        match self {
+            Self::Direct(_) => 1,
+            Self::Cluster { masters, .. } => masters.len(),
+        }
+    }
+
+    pub fn ask_master(&mut self, index: usize, command: &Cmd) -> RedisResult<Value> {
+        match self {
+            Self::Direct(node) => command.query(&mut **node),
+            Self::Cluster { connection, masters } => {
+                let (host, port) = masters[index].clone();
+                connection.route_command(
+                    command,
+                    RoutingInfo::SingleNode(SingleNodeRoutingInfo::ByAddress { host, port }),
+                )
+            }
+        }
+    }
+}
+
+fn host_and_port(node: &Value) -> Option<(String, u16)> {
+    match node.as_sequence()? {
+        [Value::BulkString(host), Value::Int(port), ..] if !host.is_empty() => {
+            Some((String::from_utf8_lossy(host).into(), *port as u16))
+        }
+        _ => None,
+    }
+}
+
+/// The first success, or else the last failure.
+fn first_ok<T>(tries: impl Iterator<Item = RedisResult<T>>) -> RedisResult<T> {
+    let mut last = Err(failure::unavailable("the URL names no host"));
+    for result in tries {
+        last = result;
+        if last.is_ok() {
+            break;
+        }
+    }
+    last
+}

@@ -1,0 +1,76 @@
+//! Traffic through a killed master and through resharding.
+
+use super::open;
+use crate::support::redis_servers::{Cluster, Sentinels};
+use crate::support::{HOUR, Target, eventually, in_threads};
+use dueq::{Due, Error, MAX_BATCH, Orders, OrdersOptions, Queue, Timeout};
+use std::collections::HashSet;
+use std::sync::atomic::{AtomicBool, AtomicUsize, Ordering::SeqCst};
+
+/// Sends without keys, so that nothing but the client could prevent a second copy, while `upset`
+/// runs between spells of traffic. Every confirmed message must then be there exactly once.
+fn check_traffic_through(queue: &Queue, upsets: usize, upset: impl Fn() + Sync) {
+    let (confirmed, stop) = (AtomicUsize::new(0), AtomicBool::new(false));
+    let answers = in_threads(5, |sender| {
+        let mut answers = Vec::new();
+        while sender > 0 && !stop.load(SeqCst) {
+            let body = format!("{sender}-{}", answers.len());
+            let answer = queue
+                .send(body.as_bytes(), None, Due::NOW)
+                .inspect(|()| _ = confirmed.fetch_add(1, SeqCst));
+            answers.push((body, answer));
+            std::thread::sleep(crate::support::ms(1));
+        }
+        for spell in (0..=upsets).filter(|_| sender == 0) {
+            let goal = confirmed.load(SeqCst) + 200;
+            eventually("traffic to flow", || confirmed.load(SeqCst) >= goal);
+            if spell < upsets { upset() } else { stop.store(true, SeqCst) }
+        }
+        answers
+    });
+    let mut stored = HashSet::new();
+    while let Ok(messages) = queue.receive_many(MAX_BATCH, Timeout::ZERO) {
+        assert!(
+            messages.iter().all(|message| stored.insert(message.body().to_vec())),
+            "stored twice"
+        );
+    }
+    for (body, answer) in answers.concat() {
+        match (&answer, stored.contains(body.as_bytes())) {
+            (Ok(()), true) | (Err(Error::Unavailable(_)), false) | (Err(Error::InDoubt(_)), _) => {}
+            wrong => panic!("{body}: {wrong:?}"),
+        }
+    }
+}
+
+cases! {
+    on ();
+
+    fn a_killed_sentinel_master_loses_nothing(_) {
+        let group = Sentinels::start();
+        assert_fails!(Orders::open(&group.store(), &OrdersOptions::default()), Unsupported, "failover");
+        assert_fails!(open(&format!("{}-mistyped", group.url())), Unavailable, "no service");
+        check_traffic_through(&group.open("queue"), 1, || {
+            group.sentinels[0].0.kill();
+            group.servers[0].0.kill();
+        });
+    }
+
+    fn resharding_and_lost_connections_lose_and_repeat_nothing(_) {
+        let cluster = Cluster::start();
+        check_traffic_through(&cluster.open("queue"), 6, || {
+            cluster.move_slot_of("queue");
+            cluster.0.iter().for_each(|node| ["SCRIPT FLUSH", "CLIENT KILL TYPE normal"].iter().for_each(|words| node.tell(words)));
+        });
+    }
+
+    fn queues_spread_over_a_cluster_whose_masters_are_all_checked(_) {
+        let cluster = Cluster::start();
+        (0..12).for_each(|number| cluster.open(&format!("{{same}}{number}")).send(b"", None, Due::In(HOUR)).unwrap());
+        assert!(cluster.0.iter().all(|node| node.ask::<u32>("DBSIZE") > 0));
+        assert_fails!(Orders::open(&cluster.store(), &OrdersOptions::default()), Unsupported, "failover");
+        assert_fails!(open(&cluster.0[0].url()), Unsupported, "redis+cluster://");
+        cluster.0[2].tell("CONFIG SET appendfsync everysec");
+        assert_fails!(open(&cluster.url()), Unsupported, "appendfsync");
+    }
+}
