@@ -1,5 +1,6 @@
 # make          builds the library          make demo     runs the shop example
 # make install  installs it under PREFIX    make test     runs every check
+# make dist     builds the tarballs
 #
 # FEATURES picks the stores and the `dueq` command (cli), as in `make FEATURES=sqlite` or `make FEATURES=`.
 
@@ -17,10 +18,10 @@ PACKAGES_odbc := unixodbc-dev
 PACKAGES_sqlite := libsqlite3-dev
 LIBRARY_PACKAGES := binutils pkg-config $(foreach feature,$(FEATURES),$(PACKAGES_$(feature)))
 EXAMPLE_PACKAGES := cmake libsqlite3-dev tzdata unixodbc-dev
-TEST_PACKAGES := g++ lua-check mariadb-client-core mariadb-server-core odbc-mariadb openssl \
+TEST_PACKAGES := abigail-tools g++ git lua-check mariadb-client-core mariadb-server-core odbc-mariadb openssl \
 	python3-pip redis-tools shellcheck valgrind
 
-.PHONY: all install stage examples demo headers lint test test-tools c-programs test-c test-rust \
+.PHONY: all install dist stage examples demo headers abi-baseline lint test test-tools c-programs test-c test-rust \
 	test-stores clean
 .NOTPARALLEL:
 
@@ -40,12 +41,18 @@ examples: stage
 	cmake -S c_examples -B $(BUILD)/examples -DCMAKE_PREFIX_PATH="$(STAGE)" >/dev/null
 	cmake --build $(BUILD)/examples --parallel 2 >/dev/null
 
+dist: all
+	scripts/dist.sh "$(CARGO_TARGET_DIR)/release" $(BUILD)/dist
+
 demo: examples
 	@rm -rf $(BUILD)/demo && mkdir $(BUILD)/demo
 	cd $(BUILD)/demo && ../examples/shop sqlite:demo.db
 
 headers:
 	DUEQ_UPDATE_HEADERS=1 $(CARGO) test --test headers
+
+abi-baseline: stage
+	tests/c/abi.sh "$(STAGE)" --update
 
 test: test-tools lint test-c test-rust
 
@@ -63,6 +70,7 @@ lint: test-tools
 c-programs: test-tools examples
 	cmake -S tests/c -B $(BUILD)/tests -DCMAKE_PREFIX_PATH="$(STAGE)" >/dev/null
 	cmake --build $(BUILD)/tests --parallel 2 >/dev/null
+	PKG_CONFIG_PATH="$(STAGE)/lib/pkgconfig" $(MAKE) -s -B -C c_examples/prefork OUT="$(CURDIR)/$(BUILD)/prefork"
 
 test-c: c-programs
 	ctest --test-dir $(BUILD)/examples --output-on-failure --no-tests=error --parallel 2

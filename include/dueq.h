@@ -21,7 +21,7 @@
  * Signals   The _close calls may be made from a signal handler; no others may. A signal that you
  *           handle neither fails a call nor shortens a wait. No call raises SIGPIPE.
  * Fork      Store, queue and order handles work on both sides of fork(), which waits for round
- *           trips in flight. Messages belong to the process that received them.
+ *           trips in flight. Messages, workers and feeds belong to the process that made them.
  */
 
 #ifndef DUEQ_H
@@ -64,6 +64,9 @@ extern "C" {
 
 /* The delivery has ended or another receive took the message, and nothing changed. */
 #define DUEQ_LEASE_LOST (-7)
+
+/* Stopping has begun, and has not ended in time. */
+#define DUEQ_BUSY (-8)
 
 /* A bad argument. This status and those below it are failures. */
 #define DUEQ_INVALID (-20)
@@ -206,6 +209,11 @@ int dueq_delay_drain(dueq_delay *delay,
                      uint32_t flags,
                      int64_t *due_in_ms,
                      size_t *drained);
+
+/* Gives a descriptor for an event loop to poll for reading. When it is ready, call
+ * dueq_delay_take() with timeout 0 until DUEQ_EMPTY. The queue owns it: neither read nor close it.
+ * After fork(), a child must ask for its own. Returns DUEQ_OK or DUEQ_NO_MEMORY. */
+int dueq_delay_fd(dueq_delay *delay, int *fd);
 
 /* Returns how many items the queue holds, due or not, or 0 for NULL. */
 size_t dueq_delay_len(const dueq_delay *delay);
@@ -504,6 +512,107 @@ int dueq_queue_redrive(dueq_queue *queue, uint64_t *count);
 /* Removes every message in `state`, in batches as dueq_queue_redrive() does, and sets `*count`
  * unless it is NULL. Returns DUEQ_OK. */
 int dueq_queue_purge(dueq_queue *queue, int state, uint64_t *count);
+
+/* ==== Workers ================================================================================= */
+
+/* An outcome: acknowledge the message. */
+#define DUEQ_DONE 0
+
+/* An outcome: deliver it again after a back-off that doubles from 1 s to 1 h, with jitter.
+ * Any value but the other two means this as well. */
+#define DUEQ_RETRY 1
+
+/* An outcome: make it dead. */
+#define DUEQ_BURY 2
+
+/* Threads that run your callback on whatever falls due, until they are stopped or their queue is
+ * closed. They block all signals. In a child that inherited them, calls return DUEQ_FORKED. */
+typedef struct dueq_workers dueq_workers;
+
+/* Handles a message, and returns an outcome. For DUEQ_BURY it may write a string to `reason`.
+ * If it ends the delivery itself, as by dueq_repeat_at(), the outcome is ignored. It must neither
+ * free nor keep `message`. */
+typedef int (*dueq_message_fn)(void *context,
+                               dueq_message *message,
+                               char *reason,
+                               size_t reason_size);
+
+/* Hears of the failure that begins an outage, of DUEQ_OK when it ends, and of DUEQ_LEASE_LOST for
+ * a message that may be handled twice. It runs on the workers' threads. */
+typedef void (*dueq_log_fn)(void *context, int status, const char *text);
+
+typedef struct dueq_workers_options {
+    /* sizeof(dueq_workers_options). */
+    size_t size;
+    /* At most 1024. Default: 1. */
+    uint32_t threads;
+    /* Default: none. */
+    dueq_log_fn log;
+} dueq_workers_options;
+
+/* Handles an item, which lasts until it returns. */
+typedef void (*dueq_item_fn)(void *context, void *item);
+
+/* Starts threads that run `callback` on each message of a durable queue, extend its lease
+ * meanwhile, and end its delivery by the outcome. They ride out a store's outage.
+ * Free them with dueq_workers_free(). Returns DUEQ_OK or DUEQ_NO_MEMORY. */
+int dueq_queue_work(dueq_queue *queue,
+                    dueq_message_fn callback,
+                    void *context,
+                    const dueq_workers_options *options,
+                    dueq_workers **workers);
+
+/* Starts threads that run `callback` on each item of a delay queue as it falls due.
+ * Free them with dueq_workers_free(). Returns DUEQ_OK or DUEQ_NO_MEMORY. */
+int dueq_delay_work(dueq_delay *delay,
+                    dueq_item_fn callback,
+                    void *context,
+                    const dueq_workers_options *options,
+                    dueq_workers **workers);
+
+/* Begins to stop, without waiting: no more callbacks start, and what has not started stays in its
+ * queue or is handed back. Safe in a signal handler. */
+void dueq_workers_close(dueq_workers *workers);
+
+/* As dueq_workers_close(), and waits up to `timeout_ms` for running callbacks to return and their
+ * deliveries to end. Returns DUEQ_OK, or DUEQ_BUSY if some go on: then call again, or exit and
+ * let their leases lapse. From one of their own callbacks it does not wait. */
+int dueq_workers_stop(dueq_workers *workers, int64_t timeout_ms);
+
+/* Stops the workers, waiting for as long as that takes, and frees them. */
+void dueq_workers_free(dueq_workers *workers);
+
+/* ==== Event loops ============================================================================= */
+
+/* A durable queue for an event loop. Threads of its own receive and end deliveries, and extend the
+ * lease of each until it is ended or freed. Only dueq_feed_stop() and dueq_feed_free() block.
+ * In a child that inherited it, calls return DUEQ_FORKED. */
+typedef struct dueq_feed dueq_feed;
+
+/* Starts receiving, at most `prefetch` messages ahead of you: up to DUEQ_MAX_BATCH, and 1 for 0.
+ * Free it with dueq_feed_free(). Returns DUEQ_OK or DUEQ_NO_MEMORY. */
+int dueq_feed_new(dueq_queue *queue, size_t prefetch, dueq_feed **feed);
+
+/* Gives a descriptor to poll for reading. When it is ready, call dueq_feed_next() until
+ * DUEQ_EMPTY. The feed owns it: neither read nor close it. Returns DUEQ_OK. */
+int dueq_feed_fd(dueq_feed *feed, int *fd);
+
+/* Takes a message that has arrived. Free it with dueq_message_free(). Returns DUEQ_OK, DUEQ_EMPTY,
+ * or DUEQ_CLOSED after its queue is closed. It also returns, once, the failure that began an
+ * outage: log that and carry on, since the feed keeps trying. */
+int dueq_feed_next(dueq_feed *feed, dueq_message **message);
+
+/* Ends a delivery in the background, with DUEQ_DONE, DUEQ_RETRY or DUEQ_BURY. `reason` is for a
+ * burial, and may be NULL. You may free the message at once. If the process dies first, the
+ * message comes again. Returns DUEQ_OK, or DUEQ_CLOSED once the feed has stopped. */
+int dueq_feed_end(dueq_feed *feed, dueq_message *message, int outcome, const char *reason);
+
+/* Stops receiving, hands back what you have not taken, and waits up to `timeout_ms` until every
+ * ending has reached the store or failed. Returns DUEQ_OK, or DUEQ_BUSY if that goes on. */
+int dueq_feed_stop(dueq_feed *feed, int64_t timeout_ms);
+
+/* Stops the feed, waiting for as long as that takes, and frees it and its descriptor. */
+void dueq_feed_free(dueq_feed *feed);
 
 /* ==== Order numbers =========================================================================== */
 

@@ -7,6 +7,7 @@ set -eu
 # Whether a system without dpkg has what the package provides.
 provided() {
     case $1 in
+    abigail-tools) command -v abidiff ;;
     binutils) command -v objcopy ;;
     libsqlite3-dev) pkg-config --exists sqlite3 ;;
     lua-check) command -v luacheck ;;

@@ -28,6 +28,9 @@ pub enum Error {
     /// The delivery has ended, or another receive took the message.
     #[error("the delivery has ended")]
     LeaseLost,
+    /// Stopping has begun, and has not ended in time.
+    #[error("it is still at work")]
+    Busy,
     /// A bad argument.
     #[error("{0}")]
     Invalid(String),
@@ -67,6 +70,12 @@ pub enum Error {
 }
 
 impl Error {
+    /// False for the ordinary outcomes, such as `Empty`.
+    pub fn is_failure(&self) -> bool {
+        use Error::*;
+        !matches!(self, Empty | Full | Closed | NotFound | Duplicate | TooLate | LeaseLost | Busy)
+    }
+
     /// Describes a caught panic.
     pub(crate) fn from_panic(panic: Box<dyn std::any::Any + Send>) -> Self {
         let text = panic.downcast_ref::<String>().map(String::as_str);

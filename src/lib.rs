@@ -34,6 +34,7 @@ mod store;
 mod sys;
 mod time;
 mod wait;
+mod worker;
 
 pub use delay::{DelayQueue, Drain, Ticket};
 pub use error::{Error, Result};
@@ -44,3 +45,4 @@ pub use ring::Ring;
 pub use store::Dialect;
 pub use store::{MAX_BATCH, MAX_BODY, MAX_KEY, MAX_NAME, MAX_REASON, Store, StoreOptions};
 pub use time::Timeout;
+pub use worker::{Feed, Log, MAX_THREADS, Outcome, Workers};

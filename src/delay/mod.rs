@@ -7,6 +7,7 @@ mod schedule;
 pub use schedule::Ticket;
 
 use crate::item::ItemSize;
+use crate::sys::alarm::{Alarm, Descriptor};
 use crate::time::{self, Deadline};
 use crate::wait::{Event, Turn, lock};
 use crate::{Error, Result, Timeout};
@@ -25,6 +26,8 @@ pub struct DelayQueue {
     /// Notified when the first item becomes an earlier one, and on close.
     sooner: Event,
     takers: Turn,
+    /// For an event loop. It is set under the lock, and never later than the first item.
+    alarm: Alarm,
 }
 
 struct State {
@@ -46,8 +49,8 @@ impl DelayQueue {
     pub fn new(item_size: usize) -> Result<Self> {
         let item_size = ItemSize::new(item_size)?;
         let state = State { schedule: Schedule::new(item_size), clock: Clock::default() };
-        let (closed, sooner, takers) = Default::default();
-        Ok(Self { state: Mutex::new(state), item_size, closed, sooner, takers })
+        let (closed, sooner, takers, alarm) = Default::default();
+        Ok(Self { state: Mutex::new(state), item_size, closed, sooner, takers, alarm })
     }
 
     /// Adds an item that falls due after `delay`. Fails with `Closed`.
@@ -79,8 +82,9 @@ impl DelayQueue {
         let due = state.clock.due_after(delay);
         let is_sooner = state.schedule.first().is_none_or(|first| due < first.due);
         let result = change(&mut state.schedule, due)?;
-        drop(state);
         if is_sooner {
+            self.set_alarm(delay);
+            drop(state);
             // A taker listens before it takes the lock, which stands in for the fence.
             self.sooner.notify_unfenced();
         }
@@ -107,8 +111,22 @@ impl DelayQueue {
         match self.try_take(item)? {
             None => Ok(()),
             Some(_) if timeout == Timeout::ZERO => Err(Error::Empty),
-            Some(_) => self.wait_and_take(item, timeout.start()),
+            Some(_) => self.wait_and_take(item, timeout.start(), || false),
         }
+    }
+
+    /// Waits for an item until `stop` is true. Whoever makes it true calls `interrupt`.
+    pub(crate) fn take_unless(&self, item: &mut [u8], stop: impl Fn() -> bool) -> Result<()> {
+        if !stop() && self.try_take(item)?.is_none() {
+            return Ok(());
+        }
+        self.wait_and_take(item, Deadline::Never, stop)
+    }
+
+    /// Async-signal-safe.
+    pub(crate) fn interrupt(&self) {
+        self.sooner.notify();
+        self.takers.interrupt();
     }
 
     /// Takes the first item if it is due, and otherwise says how long to wait.
@@ -123,16 +141,28 @@ impl DelayQueue {
                 Ok(None)
             }
             _ if self.is_closed() => Err(Error::Closed),
-            _ => Ok(Some(first.map_or(Duration::MAX, |(_, wait)| wait))),
+            _ => {
+                let wait = first.map_or(Duration::MAX, |(_, wait)| wait);
+                self.set_alarm(wait);
+                Ok(Some(wait))
+            }
         }
     }
 
     #[cold]
-    fn wait_and_take(&self, item: &mut [u8], deadline: Deadline) -> Result<()> {
-        // Without the turn the deadline has passed, and the loop makes one last try.
-        let _turn = self.takers.take(deadline, || false);
+    fn wait_and_take(
+        &self,
+        item: &mut [u8],
+        deadline: Deadline,
+        stop: impl Fn() -> bool,
+    ) -> Result<()> {
+        // Without the turn the wait is over, and the loop ends in its first round.
+        let _turn = self.takers.take(deadline, &stop);
         loop {
             let listening = self.sooner.listen();
+            if stop() {
+                return Err(Error::Closed);
+            }
             match self.try_take(item)? {
                 None => return Ok(()),
                 Some(_) if deadline.has_passed() => return Err(Error::Empty),
@@ -170,10 +200,32 @@ impl DelayQueue {
                     schedule.remove(slot);
                     each(index, left);
                 }
-                _ => return Ok(index),
+                first => {
+                    self.set_alarm(first.map_or(Duration::MAX, |(_, left)| left));
+                    return Ok(index);
+                }
             }
         }
         Ok(max)
+    }
+
+    /// Wait for this to be readable, then `take` with no timeout until it fails with `Empty`.
+    pub fn descriptor(&self) -> Result<Descriptor> {
+        let State { schedule, clock } = &mut *lock(&self.state);
+        let descriptor = self.alarm.open()?;
+        self.set_alarm(schedule.first().map_or(Duration::MAX, |first| clock.until(first.due)));
+        Ok(descriptor)
+    }
+
+    #[inline]
+    fn set_alarm(&self, wait: Duration) {
+        if self.alarm.descriptor().is_some() {
+            self.alarm.set(wait);
+            // `close` takes no lock, so this may have undone its ring.
+            if self.closed.load(Ordering::SeqCst) {
+                self.alarm.set(Duration::ZERO);
+            }
+        }
     }
 
     /// How many items it holds, due or not.
@@ -188,7 +240,8 @@ impl DelayQueue {
 
     /// Ends adding and waiting. Items stay, to be taken when due or drained. Async-signal-safe.
     pub fn close(&self) {
-        self.closed.store(true, Ordering::Release);
+        self.closed.store(true, Ordering::SeqCst);
+        self.alarm.set(Duration::ZERO);
         self.sooner.notify();
     }
 

@@ -17,6 +17,10 @@ fn null(name: &str) -> Error {
     Error::Invalid(format!("{name} is NULL"))
 }
 
+pub fn given<T>(function: Option<T>, name: &str) -> Result<T> {
+    function.ok_or_else(|| null(name))
+}
+
 #[inline]
 pub fn non_null<T>(pointer: *mut T, name: &str) -> Result<NonNull<T>> {
     NonNull::new(pointer).ok_or_else(|| null(name))

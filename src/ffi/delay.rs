@@ -130,6 +130,19 @@ pub unsafe extern "C" fn dueq_delay_drain(
     })
 }
 
+/// Gives a descriptor for an event loop to poll for reading. When it is ready, call
+/// dueq_delay_take() with timeout 0 until DUEQ_EMPTY. The queue owns it: neither read nor close it.
+/// After fork(), a child must ask for its own. Returns DUEQ_OK or DUEQ_NO_MEMORY.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn dueq_delay_fd(delay: *mut dueq_delay, fd: *mut c_int) -> c_int {
+    // SAFETY: the header's contract.
+    guard::status(|| unsafe {
+        let (delay, fd) = (args::handle(delay, "delay")?, args::output(fd, "fd")?);
+        fd.write(delay.0.descriptor()?);
+        Ok(())
+    })
+}
+
 /// Returns how many items the queue holds, due or not, or 0 for NULL.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn dueq_delay_len(delay: *const dueq_delay) -> usize {

@@ -1,7 +1,7 @@
 //! Turns results and panics into statuses, and hands out and takes back handles.
 
 use super::args;
-use super::status::{DUEQ_INVALID, DUEQ_OK, status_of};
+use super::status::{DUEQ_OK, status_of};
 use crate::{Error, Result};
 use std::cell::UnsafeCell;
 use std::ffi::{c_char, c_int};
@@ -32,7 +32,7 @@ pub fn status(body: impl FnOnce() -> Result<()>) -> c_int {
 #[cold]
 pub fn report(error: Error) -> c_int {
     let status = status_of(&error);
-    if status <= DUEQ_INVALID {
+    if error.is_failure() {
         let text = error.to_string().replace('\0', " ");
         let text = &text.as_bytes()[..text.floor_char_boundary(ERROR_SIZE - 1)];
         LAST_ERROR.with(|buffer| {

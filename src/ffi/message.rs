@@ -35,21 +35,20 @@ pub(super) struct Delivery {
 }
 
 impl Delivery {
-    pub fn into_raw(message: Message) -> *mut dueq_message {
-        Box::into_raw(Box::new(Self { view: dueq_message::of(&message), message })).cast()
-    }
-}
-
-impl dueq_message {
-    fn of(message: &Message) -> Self {
-        Self {
+    pub fn new(message: Message) -> Self {
+        let view = dueq_message {
             id: message.id(),
             body: message.body().as_ptr().cast(),
             body_len: message.body().len(),
             key: message.key().map_or(ptr::null(), CStr::as_ptr),
             due_unix_ms: message.due_unix_ms(),
             attempt: message.attempt(),
-        }
+        };
+        Self { view, message }
+    }
+
+    pub fn into_raw(message: Message) -> *mut dueq_message {
+        Box::into_raw(Box::new(Self::new(message))).cast()
     }
 }
 

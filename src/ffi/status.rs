@@ -20,6 +20,8 @@ pub const DUEQ_DUPLICATE: c_int = -5;
 pub const DUEQ_TOO_LATE: c_int = -6;
 /// The delivery has ended or another receive took the message, and nothing changed.
 pub const DUEQ_LEASE_LOST: c_int = -7;
+/// Stopping has begun, and has not ended in time.
+pub const DUEQ_BUSY: c_int = -8;
 /// A bad argument. This status and those below it are failures.
 pub const DUEQ_INVALID: c_int = -20;
 /// An argument is past a stated limit.
@@ -58,6 +60,7 @@ pub(super) fn status_of(error: &Error) -> c_int {
         Error::Duplicate => DUEQ_DUPLICATE,
         Error::TooLate => DUEQ_TOO_LATE,
         Error::LeaseLost => DUEQ_LEASE_LOST,
+        Error::Busy => DUEQ_BUSY,
         Error::Invalid(_) => DUEQ_INVALID,
         Error::TooLarge(_) => DUEQ_TOO_LARGE,
         Error::Exhausted(_) => DUEQ_EXHAUSTED,
@@ -85,6 +88,7 @@ pub extern "C" fn dueq_status_name(status: c_int) -> *const c_char {
         DUEQ_DUPLICATE => c"DUEQ_DUPLICATE",
         DUEQ_TOO_LATE => c"DUEQ_TOO_LATE",
         DUEQ_LEASE_LOST => c"DUEQ_LEASE_LOST",
+        DUEQ_BUSY => c"DUEQ_BUSY",
         DUEQ_INVALID => c"DUEQ_INVALID",
         DUEQ_TOO_LARGE => c"DUEQ_TOO_LARGE",
         DUEQ_EXHAUSTED => c"DUEQ_EXHAUSTED",

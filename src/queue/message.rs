@@ -8,66 +8,89 @@ use crate::sys::fork;
 use crate::{Error, Result};
 use std::ffi::CStr;
 use std::fmt;
+use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
+use std::sync::{Arc, Weak};
 use std::time::Duration;
 
 /// One delivery of a message. It stays good, even past its lease, until it is ended or another
 /// receive takes the message. From then on its calls fail with `LeaseLost` and change nothing.
 /// Dropping it ends nothing: the message comes back when the lease lapses.
-pub struct Message {
+#[derive(Clone)]
+pub struct Message(Arc<Delivery>);
+
+struct Delivery {
     queue: Queue,
     claimed: Claimed,
     generation: u32,
+    /// This process is known to have ended it.
+    ended: AtomicBool,
+}
+
+/// Does not keep the delivery alive.
+pub(crate) struct WeakMessage(Weak<Delivery>);
+
+impl WeakMessage {
+    pub fn is_alive(&self) -> bool {
+        self.0.strong_count() > 0
+    }
+
+    pub fn upgrade(&self) -> Option<Message> {
+        self.0.upgrade().map(Message)
+    }
 }
 
 impl Message {
     pub(super) fn new(queue: Queue, claimed: Claimed) -> Self {
-        Self { queue, claimed, generation: fork::generation() }
+        Self(Arc::new(Delivery {
+            queue,
+            claimed,
+            generation: fork::generation(),
+            ended: AtomicBool::new(false),
+        }))
     }
 
     /// Never reused within its queue.
     pub fn id(&self) -> u64 {
-        self.claimed.hold.id as u64
+        self.0.claimed.hold.id as u64
     }
 
     /// The bytes that were sent.
     pub fn body(&self) -> &[u8] {
-        self.claimed.body.as_bytes()
+        self.0.claimed.body.as_bytes()
     }
 
     /// The key that it was sent with.
     pub fn key(&self) -> Option<&CStr> {
-        self.claimed.key.as_ref().map(Key::as_c_str)
+        self.0.claimed.key.as_ref().map(Key::as_c_str)
     }
 
     /// When it first fell due, in Unix milliseconds.
     pub fn due_unix_ms(&self) -> i64 {
-        self.claimed.due_ms
+        self.0.claimed.due_ms
     }
 
     /// 1 on the first delivery.
     pub fn attempt(&self) -> u32 {
-        self.claimed.attempt.try_into().unwrap_or(u32::MAX)
+        self.0.claimed.attempt.try_into().unwrap_or(u32::MAX)
     }
 
     /// It is done: removes the message.
     pub fn ack(&self) -> Result<()> {
-        self.apply(Action::Ack(self.claimed.hold))
+        self.end(Action::Ack(self.0.claimed.hold))
     }
 
     /// Acknowledges messages of one queue in one commit, and says of each whether it was still held.
     pub fn ack_many(messages: &[&Self]) -> Result<Vec<Result<()>>> {
         check_size(messages.len(), MAX_BATCH, "count")?;
-        let Some(Self { queue, .. }) = messages.first() else { return Ok(Vec::new()) };
-        let ops = messages.iter().map(|message| {
-            message.check_process()?;
-            if !message.queue.0.store.is(&queue.0.store) || message.queue.0.name != queue.0.name {
-                return Err(Error::Invalid(
-                    "messages must all come from one store and queue".into(),
-                ));
-            }
-            Ok(queue.op(Action::Ack(message.claimed.hold)))
-        });
-        queue.apply_all(&ops.collect::<Result<Vec<_>>>()?)
+        let Some(queue) = messages.first().map(|first| &first.0.queue) else {
+            return Ok(Vec::new());
+        };
+        messages.iter().try_for_each(|message| message.check_is_from(queue))?;
+        let ops: Vec<_> =
+            messages.iter().map(|message| queue.op(Action::Ack(message.0.claimed.hold))).collect();
+        let results = queue.apply_all(&ops)?;
+        messages.iter().for_each(|message| message.0.ended.store(true, Relaxed));
+        Ok(results)
     }
 
     /// It failed: delivers it again after `delay`, or makes it dead if this was its last attempt.
@@ -81,12 +104,12 @@ impl Message {
 
     /// Hands it back now. The attempt is not counted.
     pub fn release(&self) -> Result<()> {
-        self.update(Update { attempts: self.claimed.attempt - 1, ..self.ended(Phase::Waiting) })
+        self.update(Update { attempts: self.0.claimed.attempt - 1, ..self.ended(Phase::Waiting) })
     }
 
     /// Acknowledges it and sends its key and body again as a new message, in one step.
     pub fn repeat(&self, due: Due) -> Result<()> {
-        self.apply(Action::Repeat(self.claimed.hold, due.checked()?))
+        self.end(Action::Repeat(self.0.claimed.hold, due.checked()?))
     }
 
     /// Makes it dead now. The reason may be empty.
@@ -97,31 +120,61 @@ impl Message {
 
     /// Makes the lease end this long from now.
     pub fn extend(&self, lease: Duration) -> Result<()> {
-        let visible = When::After(store_millis(lease, "lease_ms")?);
-        self.update(Update { visible, token: self.claimed.hold.token, ..self.ended(self.phase()) })
+        self.check_process()?;
+        self.0.queue.apply(self.extension(store_millis(lease, "lease_ms")?))
+    }
+
+    pub(crate) fn has_ended(&self) -> bool {
+        self.0.ended.load(Relaxed)
+    }
+
+    pub(crate) fn downgrade(&self) -> WeakMessage {
+        WeakMessage(Arc::downgrade(&self.0))
+    }
+
+    pub(crate) fn check_is_from(&self, queue: &Queue) -> Result<()> {
+        self.check_process()?;
+        let own = &self.0.queue.0;
+        if !own.store.is(&queue.0.store) || own.name != queue.0.name {
+            return Err(Error::Invalid("messages must all come from one store and queue".into()));
+        }
+        Ok(())
+    }
+
+    fn extension(&self, lease_ms: i64) -> Action {
+        let (hold, visible) = (self.0.claimed.hold, When::After(lease_ms));
+        Action::Update(hold, Update { visible, token: hold.token, ..self.ended(self.phase()) })
     }
 
     /// The phase that the claim put it in.
     fn phase(&self) -> Phase {
-        self.queue.0.terms.phase_of(self.claimed.attempt)
+        self.0.queue.0.terms.phase_of(self.0.claimed.attempt)
     }
 
     /// The update that ends this delivery now.
     fn ended(&self, phase: Phase) -> Update {
-        Update::ending(self.claimed.hold, phase, self.claimed.attempt)
+        Update::ending(self.0.claimed.hold, phase, self.0.claimed.attempt)
     }
 
     fn update(&self, update: Update) -> Result<()> {
-        self.apply(Action::Update(self.claimed.hold, update))
+        self.end(Action::Update(self.0.claimed.hold, update))
     }
 
-    fn apply(&self, action: Action) -> Result<()> {
+    fn end(&self, action: Action) -> Result<()> {
         self.check_process()?;
-        self.queue.apply(action)
+        self.0.queue.apply(action).inspect(|()| self.0.ended.store(true, Relaxed))
     }
 
     fn check_process(&self) -> Result<()> {
-        fork::check_own(self.generation, "message")
+        fork::check_own(self.0.generation, "message")
+    }
+}
+
+impl Queue {
+    /// Gives each of this handle's deliveries a whole lease again, in one commit.
+    pub(crate) fn renew(&self, messages: &[Message]) -> Result<()> {
+        let ops = messages.iter().map(|message| self.op(message.extension(self.0.terms.lease_ms)));
+        self.apply_all(&ops.collect::<Vec<_>>()).map(drop)
     }
 }
 

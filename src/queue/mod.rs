@@ -8,6 +8,7 @@ mod receive;
 pub use admin::{Entry, State, Stats};
 pub use due::Due;
 pub use message::Message;
+pub(crate) use message::WeakMessage;
 
 use crate::store::op::{Action, Op, Terms};
 use crate::store::{Body, Key, MAX_BATCH, MAX_BODY, QueueName, Store, check_size};
@@ -68,6 +69,8 @@ struct Shared {
     name: QueueName,
     terms: Terms,
     closed: AtomicBool,
+    /// Closing this closes the branch too.
+    trunk: Option<Queue>,
     watchers: Arc<Turn>,
     pace: receive::Pace,
 }
@@ -80,6 +83,7 @@ impl Queue {
             store: store.clone(),
             terms: options.terms()?,
             closed: AtomicBool::new(false),
+            trunk: None,
             watchers: store.turn(&name),
             pace: receive::Pace::default(),
             name,
@@ -131,6 +135,19 @@ impl Queue {
         self.0.watchers.interrupt();
     }
 
+    /// A handle that can be closed without closing this one.
+    pub(crate) fn branch(&self) -> Self {
+        let Shared { store, name, terms, watchers, .. } = &*self.0;
+        let (store, name, watchers, trunk) =
+            (store.clone(), name.clone(), Arc::clone(watchers), Some(self.clone()));
+        let (closed, pace) = Default::default();
+        Self(Arc::new(Shared { store, name, terms: *terms, closed, trunk, watchers, pace }))
+    }
+
+    pub(crate) fn lease(&self) -> Duration {
+        Duration::from_millis(self.0.terms.lease_ms as u64)
+    }
+
     fn move_due(&self, key: &[u8], due: Due, only_later: bool) -> Result<()> {
         self.apply(Action::Reschedule {
             key: Key::new(key, "key")?,
@@ -149,7 +166,10 @@ impl Queue {
     }
 
     fn check_open(&self) -> Result<()> {
-        if self.0.closed.load(Ordering::SeqCst) { Err(Error::Closed) } else { Ok(()) }
+        if self.0.closed.load(Ordering::SeqCst) {
+            return Err(Error::Closed);
+        }
+        self.0.trunk.as_ref().map_or(Ok(()), Self::check_open)
     }
 
     fn op(&self, action: Action) -> Op {

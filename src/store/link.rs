@@ -7,9 +7,10 @@
 use super::backend::{Backend, Connection};
 use crate::sys::thread;
 use crate::time::Deadline;
+use crate::wait::Mailbox;
 use crate::{Error, Result};
 use std::panic::{self, AssertUnwindSafe};
-use std::sync::{Arc, mpsc};
+use std::sync::Arc;
 use std::time::Duration;
 
 /// How long closing waits for the driver to disconnect.
@@ -19,7 +20,16 @@ type Job = Box<dyn FnOnce(&mut dyn Connection) + Send>;
 
 pub enum Link {
     Local(Box<dyn Connection>),
-    Remote { jobs: mpsc::Sender<Job>, thread: thread::Thread },
+    Remote { jobs: Jobs, thread: thread::Thread },
+}
+
+/// Dropping this ends the thread. A job that it has not begun by then is withdrawn.
+pub struct Jobs(Arc<Mailbox<Option<Job>>>);
+
+impl Drop for Jobs {
+    fn drop(&mut self) {
+        self.0.put(None);
+    }
 }
 
 impl Link {
@@ -28,22 +38,23 @@ impl Link {
             return backend.connect(deadline).map(Self::Local);
         }
         let backend = Arc::clone(backend);
-        let (jobs, inbox) = mpsc::channel::<Job>();
-        let (report, connected) = mpsc::sync_channel(1);
+        let ((jobs, inbox), (report, connected)) =
+            (Mailbox::<Option<Job>>::pair(), Mailbox::pair());
         let thread =
-            thread::spawn("dueq-store", move || match caught(|| backend.connect(deadline)) {
+            thread::spawn("dueq-store", move || match caught(move || backend.connect(deadline)) {
                 Ok(mut connection) => {
-                    drop(backend);
-                    let _ = report.send(Ok(()));
-                    inbox.iter().for_each(|job| job(&mut *connection));
+                    report.put(Ok(()));
+                    while let Some(job) = inbox.take(Deadline::Never).flatten() {
+                        job(&mut *connection);
+                    }
                 }
                 // No call has been made yet, so none is in doubt.
-                Err(Error::InDoubt(why)) => drop(report.send(Err(Error::Unavailable(why)))),
-                Err(error) => drop(report.send(Err(error))),
+                Err(Error::InDoubt(why)) => report.put(Err(Error::Unavailable(why))),
+                Err(error) => report.put(Err(error)),
             })?;
-        let link = Self::Remote { jobs, thread };
+        let link = Self::Remote { jobs: Jobs(jobs), thread };
         let silent = || Error::Unavailable("the server did not accept a connection in time".into());
-        match connected.recv_timeout(deadline.remaining()).unwrap_or_else(|_| Err(silent())) {
+        match connected.take(deadline).unwrap_or_else(|| Err(silent())) {
             Ok(()) => Ok(link),
             Err(error) => {
                 link.close(deadline);
@@ -67,13 +78,10 @@ impl Link {
                 Err(Error::Unavailable("the time ran out before the call could be made".into()))
             }
             Self::Remote { jobs, .. } => {
-                let (report, answer) = mpsc::sync_channel(1);
-                let job = Box::new(move |connection: &mut dyn Connection| {
-                    let _ = report.send(call(connection));
-                });
-                jobs.send(job).map_err(|_| Error::Unavailable("the connection ended".into()))?;
+                let (report, answer) = Mailbox::pair();
+                jobs.0.put(Some(Box::new(move |connection| report.put(call(connection)))));
                 let silent = || Error::InDoubt("the server did not answer in time".into());
-                answer.recv_timeout(deadline.remaining()).unwrap_or_else(|_| Err(silent()))
+                answer.take(deadline).unwrap_or_else(|| Err(silent()))
             }
         }
     }

@@ -32,7 +32,6 @@ use crate::wait::{Event, Turn, lock};
 use crate::{Error, Result};
 use backend::{Backend, Profile};
 use pool::{Access, Pool};
-use std::collections::HashMap;
 use std::ffi::OsStr;
 use std::ops::RangeInclusive;
 use std::sync::{Arc, Mutex, Weak};
@@ -52,7 +51,7 @@ struct Shared {
     timeout: Duration,
     pool: Arc<Pool>,
     batcher: apply::OpBatcher,
-    turns: Mutex<HashMap<QueueName, Weak<Turn>>>,
+    turns: Mutex<Vec<(QueueName, Weak<Turn>)>>,
 }
 
 impl Store {
@@ -149,10 +148,16 @@ impl Store {
     pub(crate) fn turn(&self, queue: &QueueName) -> Arc<Turn> {
         let _pass = fork::enter();
         let mut turns = lock(&self.0.turns);
-        turns.retain(|_, turn| turn.strong_count() > 0);
-        let turn = turns.get(queue).and_then(Weak::upgrade).unwrap_or_default();
-        turns.insert(queue.clone(), Arc::downgrade(&turn));
-        turn
+        turns.retain(|(_, turn)| turn.strong_count() > 0);
+        turns
+            .iter()
+            .filter(|(name, _)| name == queue)
+            .find_map(|(_, turn)| turn.upgrade())
+            .unwrap_or_else(|| {
+                let turn = Arc::default();
+                turns.push((queue.clone(), Arc::downgrade(&turn)));
+                turn
+            })
     }
 
     pub(crate) fn is(&self, other: &Self) -> bool {

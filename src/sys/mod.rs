@@ -1,5 +1,6 @@
 //! Everything that depends on the operating system.
 
+pub(crate) mod alarm;
 pub(crate) mod fork;
 pub(crate) mod futex;
 #[cfg(feature = "odbc")]

@@ -4,20 +4,19 @@ use super::fork;
 use crate::time::Deadline;
 use crate::{Error, Result};
 use std::mem::{self, MaybeUninit};
+use std::os::unix::thread::JoinHandleExt;
 use std::ptr;
-use std::sync::mpsc::{self, RecvTimeoutError};
 use std::thread::{Builder, JoinHandle};
+use std::time::Duration;
 
 pub(crate) use std::thread::{sleep, yield_now};
+
+/// What C callbacks and drivers are used to. Only the pages that are touched cost memory.
+const STACK: usize = 8 << 20;
 
 /// Starts a thread with every signal blocked. The host's handlers never run on it, its system
 /// calls are never interrupted, and a SIGPIPE that it causes is never delivered.
 pub(crate) fn spawn(name: &str, body: impl FnOnce() + Send + 'static) -> Result<Thread> {
-    let (alive, ended) = mpsc::channel();
-    let body = move || {
-        let _alive = alive;
-        body();
-    };
     let (mut all, mut before) = (MaybeUninit::uninit(), MaybeUninit::uninit());
     // SAFETY: both sets are writable, and `sigfillset` initialises the one that is read.
     // A thread inherits its creator's mask, so it has no unblocked moment.
@@ -25,17 +24,17 @@ pub(crate) fn spawn(name: &str, body: impl FnOnce() + Send + 'static) -> Result<
         libc::sigfillset(all.as_mut_ptr());
         libc::pthread_sigmask(libc::SIG_SETMASK, all.as_ptr(), before.as_mut_ptr());
     }
-    let thread = Builder::new().name(name.to_owned()).spawn(body);
+    let thread = Builder::new().name(name.to_owned()).stack_size(STACK).spawn(body);
     // SAFETY: the call above initialised `before`.
     unsafe { libc::pthread_sigmask(libc::SIG_SETMASK, before.as_ptr(), ptr::null_mut()) };
     let handle =
         thread.map_err(|error| Error::NoMemory(format!("cannot start a thread: {error}")))?;
-    Ok(Thread { running: Some((handle, ended)), generation: fork::generation() })
+    Ok(Thread { running: Some(handle), generation: fork::generation() })
 }
 
 /// A running thread. Dropping this lets it run on.
 pub(crate) struct Thread {
-    running: Option<(JoinHandle<()>, mpsc::Receiver<()>)>,
+    running: Option<JoinHandle<()>>,
     generation: u32,
 }
 
@@ -45,16 +44,23 @@ impl Thread {
         self.generation == fork::generation()
     }
 
-    /// Waits for the thread to end, and says whether it did by the deadline.
-    pub fn join(mut self, deadline: Deadline) -> bool {
+    pub fn is_current(&self) -> bool {
+        // SAFETY: it takes no arguments and cannot fail.
+        let current = unsafe { libc::pthread_self() };
+        self.running.as_ref().is_some_and(|handle| handle.as_pthread_t() == current)
+    }
+
+    /// Waits for a thread that is about to end. After the deadline it is left to run on.
+    pub fn join(mut self, deadline: Deadline) {
         let is_ours = self.is_ours();
-        let Some((handle, ended)) = self.running.take_if(|_| is_ours) else { return true };
-        let ended = ended.recv_timeout(deadline.remaining()) != Err(RecvTimeoutError::Timeout);
-        if ended {
+        let Some(handle) = self.running.take_if(|_| is_ours) else { return };
+        while !handle.is_finished() && !deadline.has_passed() {
+            sleep(Duration::from_micros(200));
+        }
+        if handle.is_finished() {
             // A panic has nobody left to tell.
             let _ = handle.join();
         }
-        ended
     }
 }
 

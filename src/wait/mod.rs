@@ -2,10 +2,12 @@
 
 mod backoff;
 mod event;
+mod mailbox;
 mod turn;
 
 pub(crate) use backoff::Backoff;
 pub(crate) use event::Event;
+pub(crate) use mailbox::Mailbox;
 pub(crate) use turn::Turn;
 
 use std::ops::Deref;

@@ -33,11 +33,27 @@ endfunction()
 c_test(bad_arguments sqlite:test.db)
 c_test(calls sqlite:test.db)
 c_test(classic)
+c_test(event_loop sqlite:test.db)
+c_test(fork sqlite:test.db)
+c_test(signals sqlite:test.db)
+c_test(workers sqlite:test.db)
+script_test(abi)
 script_test(headers)
+script_test(linking)
+script_test(packaging)
+# These two build the library again, in one shared directory.
+set_tests_properties(linking packaging PROPERTIES
+  RESOURCE_LOCK cargo ENVIRONMENT CARGO_TARGET_DIR=${CMAKE_CURRENT_BINARY_DIR}/cargo)
 
-# It needs a SQL server, so the store tests run it.
-add_executable(sql_dequeue sql_dequeue.c)
-target_link_libraries(sql_dequeue dueq::dueq)
+add_executable(fork_own_sqlite fork_own_sqlite.c)
+target_link_libraries(fork_own_sqlite dueq::dueq sqlite3)
+add_test(NAME fork_own_sqlite COMMAND ${scratch} $<TARGET_FILE:fork_own_sqlite>)
+
+# These need a server, so the store tests run them.
+foreach(name outage sigpipe sql_dequeue)
+  add_executable(${name} ${name}.c)
+  target_link_libraries(${name} dueq::dueq)
+endforeach()
 
 add_executable(classic_sized classic.c)
 target_compile_definitions(classic_sized PRIVATE DUEQ_QUEUE_SIZE=37)

@@ -227,6 +227,60 @@ static void looking(dueq_queue *queue)
     dueq_entry_free(NULL);
 }
 
+static int on_message(void *context, dueq_message *message, char *reason, size_t reason_size)
+{
+    return (void)context, (void)message, (void)reason, (void)reason_size, DUEQ_DONE;
+}
+
+static void on_item(void *context, void *due)
+{
+    (void)context, (void)due;
+}
+
+static void workers(dueq_queue *queue)
+{
+    dueq_workers_options options = {.size = sizeof options, .threads = UINT32_MAX};
+    dueq_workers *workers;
+    dueq_delay *delay;
+    int fd;
+
+    OK(dueq_delay_new(1, &delay));
+    INVALID(dueq_queue_work(queue, on_message, NULL, NULL, NULL), "workers");
+    MAKES_NO(workers, dueq_queue_work(NULL, on_message, NULL, NULL, &workers), DUEQ_INVALID, "queue");
+    MAKES_NO(workers, dueq_queue_work(queue, NULL, NULL, NULL, &workers), DUEQ_INVALID, "callback");
+    MAKES_NO(workers, dueq_queue_work(queue, on_message, NULL, &options, &workers), DUEQ_TOO_LARGE, "threads");
+    MAKES_NO(workers, dueq_delay_work(NULL, on_item, NULL, NULL, &workers), DUEQ_INVALID, "delay");
+    MAKES_NO(workers, dueq_delay_work(delay, NULL, NULL, NULL, &workers), DUEQ_INVALID, "callback");
+    MAKES_NO(workers, dueq_delay_work(delay, on_item, NULL, &options, &workers), DUEQ_TOO_LARGE, "threads");
+    INVALID(dueq_workers_stop(NULL, 0), "workers");
+    INVALID(dueq_delay_fd(NULL, &fd), "delay");
+    INVALID(dueq_delay_fd(delay, NULL), "fd");
+    dueq_workers_close(NULL);
+    dueq_workers_free(NULL);
+    dueq_delay_free(delay);
+}
+
+static void feeds(dueq_queue *queue)
+{
+    dueq_message *message;
+    dueq_feed *feed;
+    int fd;
+
+    INVALID(dueq_feed_new(queue, 0, NULL), "feed");
+    MAKES_NO(feed, dueq_feed_new(NULL, 0, &feed), DUEQ_INVALID, "queue");
+    MAKES_NO(feed, dueq_feed_new(queue, SIZE_MAX, &feed), DUEQ_TOO_LARGE, "prefetch");
+    OK(dueq_feed_new(queue, 0, &feed));
+    INVALID(dueq_feed_fd(NULL, &fd), "feed");
+    INVALID(dueq_feed_fd(feed, NULL), "fd");
+    MAKES_NO(message, dueq_feed_next(NULL, &message), DUEQ_INVALID, "feed");
+    INVALID(dueq_feed_next(feed, NULL), "message");
+    INVALID(dueq_feed_end(NULL, NULL, DUEQ_DONE, NULL), "feed");
+    INVALID(dueq_feed_end(feed, NULL, DUEQ_DONE, NULL), "message");
+    INVALID(dueq_feed_stop(NULL, 0), "feed");
+    dueq_feed_free(NULL);
+    dueq_feed_free(feed);
+}
+
 static void orders(dueq_store *store)
 {
     const char *not_ids[] = {"", "1110100000120270000001", "1110100000120270000000x",
@@ -274,6 +328,8 @@ int main(int argc, char **argv)
     sending(queue);
     receiving(queue);
     looking(queue);
+    workers(queue);
+    feeds(queue);
     orders(store);
     dueq_queue_free(queue);
     dueq_store_free(store);

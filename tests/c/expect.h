@@ -43,6 +43,10 @@ static inline int64_t monotonic_ms(void)
     return (int64_t)now.tv_sec * 1000 + now.tv_nsec / 1000000;
 }
 
+#define EVENTUALLY(condition) \
+    for (int64_t give_up_ms = monotonic_ms() + EVENTUALLY_MS; !(condition); usleep(2000)) \
+        expect(monotonic_ms() < give_up_ms, "in the end " #condition, __FILE__, __LINE__)
+
 /* Opens the store that the test's first argument names. */
 static inline dueq_store *open_store(int argc, char **argv)
 {

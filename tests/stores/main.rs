@@ -7,6 +7,7 @@ mod support;
 
 mod conformance;
 mod network;
+mod network_programs;
 mod odbc;
 mod programs;
 mod redis_store;

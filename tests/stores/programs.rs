@@ -34,6 +34,23 @@ cases! {
         assert_eq!(run("tests/calls", target), "");
     }
 
+    fn workers_work(target) {
+        assert_eq!(run("tests/workers", target), "");
+    }
+
+    fn an_event_loop_works(target) {
+        assert_eq!(run("tests/event_loop", target), "");
+    }
+
+    fn handles_work_across_forks(target) {
+        let _owned = target.own_counters();
+        assert_eq!(run("tests/fork", target), "");
+    }
+
+    fn signals_fail_nothing(target) {
+        assert_eq!(run("tests/signals", target), "");
+    }
+
     fn a_consumer_gets_what_another_process_sends(target) {
         let mut consumer = program("examples/consumer", ".".as_ref());
         let mut consumer = consumer.arg(target.url()).stdout(Stdio::piped()).spawn().unwrap();

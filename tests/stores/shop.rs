@@ -1,14 +1,30 @@
 //! The shop example, on each store that keeps order numbers.
 
 use crate::programs::{output_of, program};
-use crate::support::{Target, ms};
+use crate::support::{Target, eventually, ms};
 use dueq::{Orders, OrdersOptions};
-use std::process::Stdio;
-use std::thread;
+use std::process::{Command, Stdio};
+use std::{fs, thread};
 use tempfile::TempDir;
+
+const SETTLED: &str = "\n0 pending, 0 both paid and expired, 0 expired early, 0 numbers used twice";
 
 cases! {
     on dyn Target;
+
+    fn the_prefork_daemon_settles_every_order_and_stops_on_sigterm(target) {
+        let (_owned, directory) = (target.own_counters(), TempDir::new().unwrap());
+        let read = |name| fs::read_to_string(directory.path().join(name)).unwrap_or_default();
+        target.set_counter(Orders::open(&target.store(), &OrdersOptions::default()).unwrap().year(), None);
+        output_of(program("prefork/prefork_shop", directory.path()).arg(target.url()));
+        eventually("the report", || ["never\n", "stopped"].iter().any(|end| read("shop.log").contains(end)));
+        output_of(Command::new("sh").args(["-c", "kill -TERM $(cat shop.pid)"]).current_dir(&directory));
+        eventually("the daemon to stop", || read("shop.pid").is_empty());
+
+        let log = read("shop.log");
+        assert!(log.contains("2000 orders placed, numbered 1 to 2000\n") && log.contains(SETTLED), "{log}");
+        assert!(log.ends_with("stopped cleanly\n"), "{log}");
+    }
 
     fn the_shop_settles_every_order_after_a_kill(target) {
         let (_owned, directory) = (target.own_counters(), TempDir::new().unwrap());
@@ -24,6 +40,6 @@ cases! {
 
         let report = output_of(shop.stdout(Stdio::piped()));
         assert!(report.contains("\n2000 orders placed"), "{report}");
-        assert!(report.contains("\n0 pending, 0 both paid and expired, 0 expired early, 0 numbers used twice"));
+        assert!(report.contains(SETTLED), "{report}");
     }
 }

@@ -44,7 +44,8 @@ pub fn of_connecting(failure: Failure, secrets: &ConnectionString) -> Error {
             || diagnostic.message.contains("Can't open lib")
     };
     let is_refusal = |diagnostic: &Diagnostic| {
-        diagnostic.state == "28000" || [1044, 1045, 1130, 1698, 18456].contains(&diagnostic.native)
+        diagnostic.state == "28000"
+            || [1044, 1045, 1130, 1524, 1698, 18456].contains(&diagnostic.native)
     };
     // SQL Server refuses logins to a database while it recovers.
     let may_be_recovering = diagnostics.iter().any(|diagnostic| diagnostic.native == 4060);

@@ -48,7 +48,9 @@ impl Listener {
 impl Drop for Listener {
     fn drop(&mut self) {
         self.stop.store(true, Relaxed);
-        self.thread.take().map(|thread| thread.join(Deadline::after(20 * TICK)));
+        if let Some(thread) = self.thread.take() {
+            thread.join(Deadline::after(20 * TICK));
+        }
     }
 }
 

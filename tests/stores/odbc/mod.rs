@@ -10,15 +10,16 @@ mod sql_server;
 mod transactions;
 
 use crate::conformance::{self, orders};
-use crate::network;
 use crate::support::sql::{self, Session, Sql};
 use crate::support::{Group, Suite};
+use crate::{network, network_programs};
 use dueq::Dialect;
 use std::env;
 
 pub fn register(suite: &mut Suite) {
     any_server(suite.group("mariadb", Sql::start_mariadb))
         .shared(&[network::CASES])
+        .with_programs(|group| group.shared(&[network_programs::CASES]))
         .cases(permissions::CASES);
     suite.group("mariadb", Sql::start_mariadb).cases(mariadb::CASES);
 
@@ -34,7 +35,10 @@ pub fn register(suite: &mut Suite) {
         let unset = format!("all tests, since {variable} is not set to a connection string");
         let group = any_server(suite.group(name, start()).needs(!given.is_empty(), &unset));
         let not_local = "the network tests, since the server is not at 127.0.0.1 with a port";
-        group.needs(sql::loopback_port(&given).is_some(), not_local).shared(&[network::CASES]);
+        group
+            .needs(sql::loopback_port(&given).is_some(), not_local)
+            .shared(&[network::CASES])
+            .with_programs(|group| group.shared(&[network_programs::CASES]));
 
         if dialect == Dialect::SqlServer {
             let is_real = Session::open(&given)

@@ -25,7 +25,9 @@ BEGIN
         -- A lock by key could deadlock with an ack, and under REPEATABLE READ covers the gap where
         -- others may be sending. It is needed only when a caller's snapshot may be out of date.
         SELECT MAX(id) INTO v_id FROM dueq_message WHERE queue = p_queue AND message_key = p_key;
-        SELECT token, due_ms INTO v_token, v_due_ms FROM dueq_message WHERE id = v_id FOR UPDATE;
+        IF v_id IS NOT NULL THEN
+            SELECT token, due_ms INTO v_token, v_due_ms FROM dueq_message WHERE id = v_id FOR UPDATE;
+        END IF;
         IF v_id IS NULL THEN
             SELECT id, token, due_ms INTO v_id, v_token, v_due_ms
             FROM dueq_message FORCE INDEX (dueq_message_by_key)
@@ -76,7 +78,10 @@ BEGIN
 
     -- An insert that meets a duplicate locks the gaps beside it until the caller commits.
     SELECT MAX(id) INTO v_id FROM dueq_message WHERE queue = p_queue AND message_key = p_key;
-    SELECT IF(COUNT(*) > 0, -5, 0) INTO p_status FROM dueq_message WHERE id = v_id LOCK IN SHARE MODE;
+    SET p_status = 0;
+    IF v_id IS NOT NULL THEN
+        SELECT IF(COUNT(*) > 0, -5, 0) INTO p_status FROM dueq_message WHERE id = v_id LOCK IN SHARE MODE;
+    END IF;
     IF p_status = 0 THEN
         CALL dueq_add_queue(p_queue);
         INSERT INTO dueq_message (queue, visible_ms, due_ms, message_key, body_size, body)

@@ -1,0 +1,10 @@
+# The shop as a prefork daemon, with dueq linked statically. Set PKG_CONFIG_PATH to find dueq.
+
+OUT ?= .
+CFLAGS ?= -O2 -Wall -Wextra -Wpedantic -Werror
+SOURCES = main.c ../shop/recipe.c ../shop/table.c ../shop/traffic.c
+DUEQ_LIBS = $(patsubst -ldueq,-l:libdueq.a,$(shell pkg-config --static --libs dueq))
+
+$(OUT)/prefork_shop: $(SOURCES) ../shop/shop.h
+	mkdir -p $(OUT)
+	$(CC) $(CFLAGS) $(shell pkg-config --cflags dueq) $(SOURCES) $(DUEQ_LIBS) -lsqlite3 -o $@

@@ -1,0 +1,100 @@
+//! What workers and feeds both do with a durable queue: receive and settle through outages, and
+//! keep leases alive in between.
+
+use super::crew::{Crew, Shift};
+use crate::queue::WeakMessage;
+use crate::time::Deadline;
+use crate::wait::lock;
+use crate::{Error, MAX_BATCH, Message, Queue, Result, Timeout};
+use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
+use std::sync::{Arc, Mutex};
+use std::time::{Duration, Instant};
+
+/// After a failure that the store's own retries did not mend.
+const PAUSE: Duration = Duration::from_millis(500);
+
+/// Hears of a failure, or with `Ok` that the store works again.
+pub type Log = Arc<dyn Fn(Result<()>) + Send + Sync>;
+
+pub struct Consumer {
+    queue: Queue,
+    log: Log,
+    is_failing: AtomicBool,
+    /// Each delivery that may still be open, and when its lease was last set.
+    held: Mutex<Vec<(WeakMessage, Instant)>>,
+}
+
+impl Consumer {
+    pub fn new(queue: &Queue, log: Log) -> (Arc<Self>, Crew) {
+        let queue = queue.branch();
+        let consumer = Self {
+            queue: queue.clone(),
+            log,
+            is_failing: AtomicBool::new(false),
+            held: Mutex::default(),
+        };
+        (Arc::new(consumer), Crew::new(move || queue.close()))
+    }
+
+    /// Waits for messages. `None` once the queue is closed or the crew is stopping.
+    pub fn receive(&self, shift: &Shift, max: usize) -> Option<Vec<Message>> {
+        let messages =
+            self.persist(shift, || self.queue.receive_many(max, Timeout::FOREVER)).ok()?;
+        let mut held = lock(&self.held);
+        held.retain(|(message, _)| message.is_alive());
+        held.extend(messages.iter().map(|message| (message.downgrade(), Instant::now())));
+        Some(messages)
+    }
+
+    /// Ends deliveries. If that fails to the end, they come again when their leases lapse.
+    pub fn settle(&self, shift: &Shift, end: impl Fn() -> Result<()>) {
+        if self.persist(shift, end) == Err(Error::LeaseLost) {
+            (self.log)(Err(Error::LeaseLost));
+        }
+    }
+
+    fn persist<T>(&self, shift: &Shift, call: impl Fn() -> Result<T>) -> Result<T> {
+        loop {
+            match self.report(call()) {
+                Err(error) if error.is_failure() && !shift.is_stopping() => {
+                    shift.wait_until(Deadline::after(PAUSE), || shift.is_stopping());
+                }
+                result => return result,
+            }
+        }
+    }
+
+    /// Logs the start and the end of an outage, and not every try.
+    fn report<T>(&self, result: Result<T>) -> Result<T> {
+        match &result {
+            Err(error) if error.is_failure() && !self.is_failing.swap(true, Relaxed) => {
+                (self.log)(Err(error.clone()))
+            }
+            Ok(_) if self.is_failing.swap(false, Relaxed) => (self.log)(Ok(())),
+            _ => {}
+        }
+        result
+    }
+
+    /// Adds the crew's last thread, which extends leases until all the others have ended.
+    pub fn keep_leases(self: Arc<Self>, crew: &mut Crew) -> Result<()> {
+        let lease = self.queue.lease();
+        crew.spawn("dueq-leases", move |shift| {
+            while !shift.wait_until(Deadline::after(lease / 6), || shift.running() == 1) {
+                for messages in self.older_than(lease / 3).chunks(MAX_BATCH) {
+                    let _ = self.report(self.queue.renew(messages));
+                }
+            }
+        })
+    }
+
+    fn older_than(&self, age: Duration) -> Vec<Message> {
+        let mut held = lock(&self.held);
+        let old = held.iter_mut().filter(|(_, set_at)| set_at.elapsed() >= age);
+        let renew = |(message, set_at): &mut (WeakMessage, Instant)| {
+            *set_at = Instant::now();
+            message.upgrade().filter(|message| !message.has_ended())
+        };
+        old.filter_map(renew).collect()
+    }
+}

@@ -1,0 +1,106 @@
+//! Threads that stop together.
+
+use crate::sys::{fork, thread};
+use crate::time::Deadline;
+use crate::wait::Event;
+use crate::{Error, Result, Timeout};
+use std::sync::Arc;
+use std::sync::atomic::{AtomicBool, AtomicUsize, Ordering::SeqCst};
+
+pub struct Crew {
+    pub shift: Arc<Shift>,
+    threads: Vec<thread::Thread>,
+    /// Ends the waits that do not watch `shift`. Async-signal-safe.
+    interrupt: Box<dyn Fn() + Send + Sync>,
+    generation: u32,
+}
+
+/// What the threads share.
+#[derive(Default)]
+pub struct Shift {
+    stopping: AtomicBool,
+    running: AtomicUsize,
+    pub changed: Event,
+}
+
+impl Shift {
+    pub fn is_stopping(&self) -> bool {
+        self.stopping.load(SeqCst)
+    }
+
+    pub fn running(&self) -> usize {
+        self.running.load(SeqCst)
+    }
+
+    /// Says whether the condition came true in time. Whoever makes it true notifies `changed`.
+    pub fn wait_until(&self, deadline: Deadline, condition: impl Fn() -> bool) -> bool {
+        loop {
+            let listening = self.changed.listen();
+            let holds = condition();
+            if holds || deadline.has_passed() {
+                return holds;
+            }
+            self.changed.wait(listening, deadline);
+        }
+    }
+}
+
+/// Counts a thread as running, until it ends in whatever way.
+struct Member(Arc<Shift>);
+
+impl Drop for Member {
+    fn drop(&mut self) {
+        self.0.running.fetch_sub(1, SeqCst);
+        self.0.changed.notify();
+    }
+}
+
+impl Crew {
+    pub fn new(interrupt: impl Fn() + Send + Sync + 'static) -> Self {
+        Self {
+            shift: Arc::default(),
+            threads: Vec::new(),
+            interrupt: Box::new(interrupt),
+            generation: fork::generation(),
+        }
+    }
+
+    pub fn spawn(&mut self, name: &str, body: impl FnOnce(&Shift) + Send + 'static) -> Result<()> {
+        self.shift.running.fetch_add(1, SeqCst);
+        let member = Member(Arc::clone(&self.shift));
+        self.threads.push(thread::spawn(name, move || body(&{ member }.0))?);
+        Ok(())
+    }
+
+    pub fn check_process(&self) -> Result<()> {
+        fork::check_own(self.generation, "this handle")
+    }
+
+    /// Async-signal-safe.
+    pub fn close(&self) {
+        if self.generation == fork::generation() {
+            self.shift.stopping.store(true, SeqCst);
+            self.shift.changed.notify();
+            (self.interrupt)();
+        }
+    }
+
+    pub fn stop(&self, timeout: Timeout) -> Result<()> {
+        self.check_process()?;
+        self.close();
+        let is_member = self.threads.iter().any(thread::Thread::is_current);
+        let deadline = if is_member { Timeout::ZERO } else { timeout }.start();
+        self.shift
+            .wait_until(deadline, || self.shift.running() == 0)
+            .then_some(())
+            .ok_or(Error::Busy)
+    }
+}
+
+impl Drop for Crew {
+    fn drop(&mut self) {
+        if self.stop(Timeout::FOREVER).is_ok() {
+            self.threads.drain(..).for_each(|thread| thread.join(Deadline::Never));
+        }
+    }
+}

@@ -1,0 +1,154 @@
+//! A durable queue for an event loop. One thread fills an inbox and another empties an outbox, so
+//! the loop's own calls never reach the store.
+
+use super::Outcome;
+use super::consumer::Consumer;
+use super::crew::{Crew, Shift};
+use crate::store::check_size;
+use crate::sys::alarm::{Alarm, Descriptor};
+use crate::time::Deadline;
+use crate::wait::lock;
+use crate::{Error, MAX_BATCH, Message, Queue, Result, Timeout};
+use std::collections::VecDeque;
+use std::mem;
+use std::sync::{Arc, Mutex};
+use std::time::Duration;
+
+/// Receives from a durable queue in the background, and says through a descriptor when there is
+/// something to take. Leases are extended until a delivery is ended or dropped.
+pub struct Feed {
+    crew: Crew,
+    queue: Queue,
+    trays: Arc<Trays>,
+}
+
+#[derive(Default)]
+struct Trays {
+    contents: Mutex<Contents>,
+    /// Readable while `next` would not say `Empty`. Set under the lock.
+    alarm: Alarm,
+}
+
+#[derive(Default)]
+struct Contents {
+    inbox: VecDeque<Message>,
+    outbox: Vec<(Message, Outcome)>,
+    failure: Option<Error>,
+    receiving_ended: bool,
+    settling_ended: bool,
+}
+
+impl Feed {
+    /// Starts receiving, at most `prefetch` messages ahead of the caller.
+    pub fn new(queue: &Queue, prefetch: usize) -> Result<Self> {
+        check_size(prefetch, MAX_BATCH, "prefetch")?;
+        let trays = Arc::new(Trays::default());
+        trays.alarm.open()?;
+        let told = Arc::clone(&trays);
+        let log = move |event: Result<()>| {
+            if let Some(failure) = event.err().filter(Error::is_failure) {
+                told.offer(|contents| contents.failure = Some(failure));
+            }
+        };
+        let (consumer, mut crew) = Consumer::new(queue, Arc::new(log));
+        let (filler, filled) = (Arc::clone(&consumer), Arc::clone(&trays));
+        crew.spawn("dueq-feed", move |shift| filled.fill(&filler, shift, prefetch.max(1)))?;
+        let (emptier, emptied) = (Arc::clone(&consumer), Arc::clone(&trays));
+        crew.spawn("dueq-feed", move |shift| emptied.empty(&emptier, shift))?;
+        consumer.keep_leases(&mut crew)?;
+        Ok(Self { crew, queue: queue.clone(), trays })
+    }
+
+    /// Wait for this to be readable, then call `next` until it fails with `Empty`.
+    pub fn descriptor(&self) -> Result<Descriptor> {
+        self.crew.check_process()?;
+        self.trays.alarm.open()
+    }
+
+    /// Takes a message, without blocking. Fails with `Empty` or `Closed`, or once with the failure
+    /// that began an outage.
+    pub fn next(&self) -> Result<Message> {
+        self.crew.check_process()?;
+        let mut contents = lock(&self.trays.contents);
+        contents.failure.take().map_or(Ok(()), Err)?;
+        match contents.inbox.pop_front() {
+            Some(message) => {
+                drop(contents);
+                self.crew.shift.changed.notify();
+                Ok(message)
+            }
+            None if contents.receiving_ended => Err(Error::Closed),
+            None => {
+                self.trays.alarm.set(Duration::MAX);
+                Err(Error::Empty)
+            }
+        }
+    }
+
+    /// Ends a delivery in the background. Fails with `Closed` once the feed has stopped.
+    pub fn end(&self, message: &Message, outcome: Outcome) -> Result<()> {
+        self.crew.check_process()?;
+        message.check_is_from(&self.queue)?;
+        let mut contents = lock(&self.trays.contents);
+        if contents.settling_ended {
+            return Err(Error::Closed);
+        }
+        contents.outbox.push((message.clone(), outcome));
+        drop(contents);
+        self.crew.shift.changed.notify();
+        Ok(())
+    }
+
+    /// Stops receiving, hands back what was not taken, and waits until every ending has reached the
+    /// store or failed. Fails with `Busy` if that outlasts the timeout.
+    pub fn stop(&self, timeout: Timeout) -> Result<()> {
+        self.crew.stop(timeout)
+    }
+}
+
+impl Trays {
+    fn offer(&self, change: impl FnOnce(&mut Contents)) {
+        let mut contents = lock(&self.contents);
+        change(&mut contents);
+        self.alarm.set(Duration::ZERO);
+    }
+
+    fn fill(&self, consumer: &Consumer, shift: &Shift, prefetch: usize) {
+        let room = || prefetch - lock(&self.contents).inbox.len();
+        loop {
+            shift.wait_until(Deadline::Never, || room() > 0 || shift.is_stopping());
+            let received = (!shift.is_stopping()).then(|| consumer.receive(shift, room()));
+            let Some(messages) = received.flatten() else { break };
+            self.offer(|contents| contents.inbox.extend(messages));
+        }
+        self.offer(|contents| contents.receiving_ended = true);
+        shift.changed.notify();
+    }
+
+    fn empty(&self, consumer: &Consumer, shift: &Shift) {
+        let is_last_round = |contents: &Contents| shift.is_stopping() && contents.receiving_ended;
+        while !lock(&self.contents).settling_ended {
+            shift.wait_until(Deadline::Never, || {
+                let contents = lock(&self.contents);
+                !contents.outbox.is_empty() || is_last_round(&contents)
+            });
+            let mut contents = lock(&self.contents);
+            let mut endings = mem::take(&mut contents.outbox);
+            if is_last_round(&contents) {
+                contents.settling_ended = true;
+                endings.extend(contents.inbox.drain(..).map(|message| (message, Outcome::Release)));
+            }
+            drop(contents);
+
+            let (done, others): (Vec<_>, Vec<_>) =
+                endings.iter().partition(|(_, outcome)| *outcome == Outcome::Done);
+            for batch in done.chunks(MAX_BATCH) {
+                let messages: Vec<_> = batch.iter().map(|(message, _)| message).collect();
+                consumer.settle(shift, || Message::ack_many(&messages).map(drop));
+            }
+            for (message, outcome) in others {
+                consumer.settle(shift, || outcome.apply(message));
+            }
+        }
+    }
+}
