@@ -1,6 +1,7 @@
 //! Undoes what ODBC drivers do to the whole process as they connect: some make it ignore SIGPIPE,
 //! and some set its locale from the environment.
 
+use super::fork;
 use crate::wait::lock;
 use std::ffi::{CStr, CString};
 use std::mem::MaybeUninit;
@@ -11,6 +12,8 @@ use std::sync::Mutex;
 pub(crate) struct HostState(());
 
 struct Saved {
+    /// A holder that a parent had abandoned does not exist in its child.
+    generation: u32,
     holders: usize,
     sigpipe: libc::sigaction,
     locale: CString,
@@ -21,8 +24,15 @@ static SAVED: Mutex<Option<Saved>> = Mutex::new(None);
 
 impl HostState {
     pub fn save() -> Self {
-        let now = || Saved { holders: 0, sigpipe: sigpipe(), locale: locale() };
-        lock(&SAVED).get_or_insert_with(now).holders += 1;
+        let now = || Saved {
+            generation: fork::generation(),
+            holders: 0,
+            sigpipe: sigpipe(),
+            locale: locale(),
+        };
+        let mut saved = lock(&SAVED);
+        saved.take_if(|saved| saved.generation != fork::generation());
+        saved.get_or_insert_with(now).holders += 1;
         Self(())
     }
 }

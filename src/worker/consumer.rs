@@ -38,19 +38,30 @@ impl Consumer {
 
     /// Waits for messages. `None` once the queue is closed or the crew is stopping.
     pub fn receive(&self, shift: &Shift, max: usize) -> Option<Vec<Message>> {
-        let messages =
-            self.persist(shift, || self.queue.receive_many(max, Timeout::FOREVER)).ok()?;
+        // A look that does not wait shows when an outage has ended, even on an idle queue.
+        let timeout =
+            || if self.is_failing.load(Relaxed) { Timeout::ZERO } else { Timeout::FOREVER };
+        let messages = loop {
+            match self.persist(shift, || self.queue.receive_many(max, timeout())) {
+                Err(Error::Empty) => {}
+                received => break received.ok()?,
+            }
+        };
         let mut held = lock(&self.held);
         held.retain(|(message, _)| message.is_alive());
         held.extend(messages.iter().map(|message| (message.downgrade(), Instant::now())));
         Some(messages)
     }
 
-    /// Ends deliveries. If that fails to the end, they come again when their leases lapse.
-    pub fn settle(&self, shift: &Shift, end: impl Fn() -> Result<()>) {
-        if self.persist(shift, end) == Err(Error::LeaseLost) {
-            (self.log)(Err(Error::LeaseLost));
-        }
+    /// Ends deliveries. It fails only if the crew is stopping, and then their leases lapse.
+    pub fn settle(&self, shift: &Shift, end: impl Fn() -> Result<()>) -> Result<()> {
+        self.persist(shift, end).or_else(|error| {
+            if error.is_failure() {
+                return Err(error);
+            }
+            (self.log)(Err(error));
+            Ok(())
+        })
     }
 
     fn persist<T>(&self, shift: &Shift, call: impl Fn() -> Result<T>) -> Result<T> {
@@ -70,7 +81,7 @@ impl Consumer {
             Err(error) if error.is_failure() && !self.is_failing.swap(true, Relaxed) => {
                 (self.log)(Err(error.clone()))
             }
-            Ok(_) if self.is_failing.swap(false, Relaxed) => (self.log)(Ok(())),
+            Ok(_) | Err(Error::Empty) if self.is_failing.swap(false, Relaxed) => (self.log)(Ok(())),
             _ => {}
         }
         result

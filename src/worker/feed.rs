@@ -140,15 +140,20 @@ impl Trays {
             }
             drop(contents);
 
-            let (done, others): (Vec<_>, Vec<_>) =
-                endings.iter().partition(|(_, outcome)| *outcome == Outcome::Done);
-            for batch in done.chunks(MAX_BATCH) {
-                let messages: Vec<_> = batch.iter().map(|(message, _)| message).collect();
-                consumer.settle(shift, || Message::ack_many(&messages).map(drop));
-            }
-            for (message, outcome) in others {
-                consumer.settle(shift, || outcome.apply(message));
-            }
+            // After one failure while stopping, trying each of the rest would only delay the stop.
+            let _ = settle_all(consumer, shift, &endings);
         }
     }
+}
+
+fn settle_all(consumer: &Consumer, shift: &Shift, endings: &[(Message, Outcome)]) -> Result<()> {
+    let (done, others): (Vec<_>, Vec<_>) =
+        endings.iter().partition(|(_, outcome)| *outcome == Outcome::Done);
+    for batch in done.chunks(MAX_BATCH) {
+        let messages: Vec<_> = batch.iter().map(|(message, _)| message).collect();
+        consumer.settle(shift, || Message::ack_many(&messages).map(drop))?;
+    }
+    others
+        .iter()
+        .try_for_each(|(message, outcome)| consumer.settle(shift, || outcome.apply(message)))
 }

@@ -45,7 +45,7 @@ impl Workers {
                             .unwrap_or(Outcome::Retry),
                     };
                     if !message.has_ended() {
-                        consumer.settle(shift, || outcome.apply(message));
+                        let _ = consumer.settle(shift, || outcome.apply(message));
                     }
                 }
             })?;

@@ -82,6 +82,7 @@ impl Connection for RedisConnection {
     }
 
     fn queues(&mut self) -> Result<Vec<Vec<u8>>> {
+        self.route.find_masters_again().map_err(|error| self.explain(&error))?;
         let mut names = Vec::new();
         for master in 0..self.route.masters() {
             let mut cursor = Some(0u64);

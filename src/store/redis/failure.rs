@@ -42,9 +42,7 @@ pub fn explain(error: &RedisError, address: &Address) -> Error {
     let among = |codes: &[&str]| {
         codes.iter().any(|known| code == *known || text.contains(&format!("-{known} ")))
     };
-    let is_denial = ["uthentication", "ACL failure", "can't run this command", "NOAUTH"]
-        .iter()
-        .any(|words| text.contains(words));
+    let is_denial = ["uthentication", "NOAUTH"].iter().any(|words| text.contains(words));
     match code {
         "DUEQDOUBT" => Error::InDoubt(detail()),
         "DUEQUNSUPPORTED" => Error::Unsupported(detail()),

@@ -6,16 +6,17 @@ use super::scripts::WAKE_CHANNEL;
 use crate::store::QueueName;
 use crate::sys::{fork, thread};
 use crate::time::Deadline;
-use redis::cluster::Connect;
 use redis::{RedisResult, Value};
+use std::mem::ManuallyDrop;
 use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 use std::time::{Duration, Instant};
 
 /// How soon it notices that it must stop, or let a fork through.
 const TICK: Duration = Duration::from_millis(25);
-/// After this long with no word it sends a ping, and after twice as long it reconnects.
+/// After this long with no word it checks the link.
 const QUIET: Duration = Duration::from_secs(3);
+const PING_TIMEOUT: Duration = Duration::from_secs(1);
 const TICKS_BETWEEN_TRIES: u32 = 8;
 
 pub struct Listener {
@@ -57,36 +58,29 @@ impl Drop for Listener {
 /// Holds the fork gate for as long as it has a socket.
 fn listen(shared: &Shared, stopped: &AtomicBool) -> RedisResult<()> {
     let _pass = fork::enter();
-    let mut node = shared.finder.any_master()?;
-    node.set_read_timeout(Some(TICK))?;
-    node.send_packed_command(&redis::cmd("SUBSCRIBE").arg(WAKE_CHANNEL).get_packed_command())?;
-    let (mut heard_at, mut pinged) = (Instant::now(), false);
+    let mut connection = shared.finder.any_master()?.into_connection();
+    // Dropping it would wait to unsubscribe, and the connection is about to close anyway.
+    let mut notices = ManuallyDrop::new(connection.as_pubsub());
+    notices.subscribe(WAKE_CHANNEL)?;
+    // Anything may have been sent before the subscription began.
+    shared.bells.ring_all();
+    let mut heard_at = Instant::now();
+    notices.set_read_timeout(Some(TICK))?;
     while !stopped.load(Relaxed) && !fork::is_waiting() {
-        match node.recv_response() {
-            Ok(value) => {
-                (heard_at, pinged) = (Instant::now(), false);
-                ring(shared, &value.extract_error()?);
+        match notices.get_message() {
+            Ok(notice) => {
+                let queue = QueueName::new(notice.get_payload_bytes(), "name");
+                queue.iter().for_each(|queue| shared.bells.of(queue).notify());
             }
-            Err(error) if !error.is_timeout() || heard_at.elapsed() > 2 * QUIET => {
-                return Err(error);
+            Err(error) if !error.is_timeout() => return Err(error),
+            Err(_) if heard_at.elapsed() < QUIET => continue,
+            Err(_) => {
+                notices.set_read_timeout(Some(PING_TIMEOUT))?;
+                notices.ping::<Value>()?;
+                notices.set_read_timeout(Some(TICK))?;
             }
-            Err(_) if !pinged && heard_at.elapsed() > QUIET => {
-                pinged = true;
-                node.send_packed_command(&redis::cmd("PING").get_packed_command())?;
-            }
-            Err(_) => {}
         }
+        heard_at = Instant::now();
     }
     Ok(())
-}
-
-fn ring(shared: &Shared, value: &Value) {
-    match value.as_sequence().unwrap_or_default() {
-        [_, _, Value::BulkString(name)] => {
-            QueueName::new(name, "name").iter().for_each(|queue| shared.bells.of(queue).notify());
-        }
-        // The subscription has begun, and anything may have been sent before it.
-        [_, _, Value::Int(_)] => shared.bells.ring_all(),
-        _ => {}
-    }
 }

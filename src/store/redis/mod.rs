@@ -48,7 +48,7 @@ impl Redis {
             true => (Need::RelaxedRead, Need::RelaxedWrite),
             false => (Need::Read, Need::Write),
         };
-        let finder = Finder::new(Address::parse(scheme, rest)?, options.timeout);
+        let finder = Finder::new(Address::parse(scheme, rest)?, options);
         let shared =
             Shared { finder, scripts: Scripts::new(), read, write, bells: Bells::default() };
         Ok(Self {

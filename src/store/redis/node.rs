@@ -18,8 +18,9 @@ const SETTINGS_LIFE: Duration = Duration::from_secs(1);
 pub struct Node {
     connection: Connection,
     safety: Option<(Safety, Instant)>,
-    /// It never turns false: a master whose replicas have left may be one that has been replaced.
-    has_had_replica: bool,
+    /// How many replicas must have a write. It never falls, since a master whose replicas are
+    /// leaving may be one that is being replaced.
+    pub confirmations: usize,
     timeout: Cell<Option<Duration>>,
 }
 
@@ -30,8 +31,14 @@ impl Node {
             Some(known) => known,
             None => (Safety::read(&mut self.connection)?, Instant::now()),
         });
-        self.has_had_replica |= safety.online_replicas > 0;
+        self.confirmations = self
+            .confirmations
+            .max(usize::from(safety.online_replicas > 0 || safety.demands_replica));
         Ok(safety)
+    }
+
+    pub fn into_connection(self) -> Connection {
+        self.connection
     }
 
     fn run_script(&mut self, command: &Cmd, need: Need) -> RedisResult<Value> {
@@ -49,21 +56,22 @@ impl Node {
 
     fn try_script(&mut self, command: &Cmd, need: Need) -> RedisResult<Value> {
         let lost = |error| failure::in_doubt(format!("the answer was lost: {error}"));
-        let waits = need == Need::Write && self.has_had_replica;
+        let waits = need == Need::Write && self.confirmations > 0;
         let mut packed = command.get_packed_command();
         if waits {
             let patience =
                 self.timeout.get().map_or(0, |timeout| timeout.as_millis() as u64 / 4 + 1);
-            packed.extend(redis::cmd("WAIT").arg(1).arg(patience).get_packed_command());
+            packed.extend(
+                redis::cmd("WAIT").arg(self.confirmations).arg(patience).get_packed_command(),
+            );
         }
         self.connection.send_packed_command(&packed).map_err(lost)?;
         let answer = self.connection.recv_response().map_err(lost)?;
         if waits {
-            let confirmed =
-                matches!(self.connection.recv_response().map_err(lost)?, Value::Int(1..));
+            let confirmed = matches!(self.connection.recv_response().map_err(lost)?, Value::Int(count) if count >= self.confirmations as i64);
             if !confirmed && !matches!(answer, Value::ServerError(_)) {
                 return Err(failure::in_doubt(
-                    "no replica confirmed the write (WAIT), so a failover could lose it",
+                    "a replica did not confirm the write (WAIT), so a failover could lose it",
                 ));
             }
         }
@@ -110,8 +118,7 @@ impl Connect for Node {
     /// the search for a live one.
     fn connect<T: IntoConnectionInfo>(info: T, timeout: Option<Duration>) -> RedisResult<Self> {
         let connection = Connection::connect(info, timeout)?;
-        let node =
-            Self { connection, safety: None, has_had_replica: false, timeout: Cell::new(None) };
+        let node = Self { connection, safety: None, confirmations: 0, timeout: Cell::new(None) };
         node.set_read_timeout(timeout)?;
         node.set_write_timeout(timeout)?;
         Ok(node)

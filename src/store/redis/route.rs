@@ -4,11 +4,12 @@ use super::address::{self, Address, Topology};
 use super::failure;
 use super::node::Node;
 use super::scripts::Need;
+use crate::StoreOptions;
 use crate::wait::lock;
 use redis::cluster::{ClusterClient, ClusterConnection, Connect};
 use redis::cluster_routing::{RoutingInfo, SingleNodeRoutingInfo};
 use redis::{Cmd, ConnectionAddr, ConnectionLike, RedisConnectionInfo, RedisResult, Value};
-use std::collections::HashMap;
+use std::collections::{BTreeSet, HashMap};
 use std::sync::Mutex;
 use std::time::Duration;
 
@@ -20,15 +21,17 @@ pub enum Route {
 pub struct Finder {
     pub address: Address,
     timeout: Duration,
+    relaxed: bool,
     /// A cluster's masters as last seen, since the nodes in the URL may be the ones that die.
     masters: Mutex<Vec<ConnectionAddr>>,
 }
 
 impl Finder {
-    pub fn new(address: Address, timeout: Duration) -> Self {
+    pub fn new(address: Address, options: &StoreOptions) -> Self {
         Self {
             address,
-            timeout: timeout.min(Duration::from_secs(86_400)),
+            relaxed: options.relaxed,
+            timeout: options.timeout.min(Duration::from_secs(86_400)),
             masters: Mutex::default(),
         }
     }
@@ -79,12 +82,17 @@ impl Finder {
         };
 
         let mut master = self.node(&self.address.host(host, port), &self.address.login)?;
-        if replicas.iter().any(is_live) && master.safety()?.replicas == 0 {
-            // Writes to a master that is being replaced would be confirmed, and then thrown away.
+        // In a planned failover the old master lives on, and would confirm writes that are then
+        // thrown away. The only sign is that the promoted replica has left it, so all must be there.
+        let (live, safety) =
+            (replicas.iter().filter(|replica| is_live(replica)).count(), master.safety()?);
+        if !self.relaxed && safety.replicas < live {
             return Err(failure::unavailable(
-                "the master's replicas have left it: a failover is under way",
+                "a replica has left the master: a failover may be under way",
             ));
         }
+        let confirmations = live.min(safety.online_replicas);
+        master.confirmations = master.confirmations.max(confirmations);
         Ok(master)
     }
 
@@ -106,11 +114,7 @@ impl Finder {
             .get_generic_connection::<Node>()?;
         connection.set_write_timeout(Some(self.timeout))?;
 
-        let slots: Vec<Vec<Value>> = redis::cmd("CLUSTER").arg("SLOTS").query(&mut connection)?;
-        let mut masters: Vec<_> =
-            slots.iter().filter_map(|range| host_and_port(range.get(2)?)).collect();
-        masters.sort();
-        masters.dedup();
+        let masters = masters_of(&mut connection)?;
         *lock(&self.masters) =
             masters.iter().map(|(host, port)| self.address.host(host.clone(), *port)).collect();
         Ok(Route::Cluster { connection: Box::new(connection), masters })
@@ -143,6 +147,13 @@ impl Route {
         }
     }
 
+    pub fn find_masters_again(&mut self) -> RedisResult<()> {
+        if let Self::Cluster { connection, masters } = self {
+            *masters = masters_of(connection)?;
+        }
+        Ok(())
+    }
+
     pub fn masters(&self) -> usize {
         match self {
             Self::Direct(_) => 1,
@@ -162,6 +173,13 @@ impl Route {
             }
         }
     }
+}
+
+fn masters_of(cluster: &mut ClusterConnection<Node>) -> RedisResult<Vec<(String, u16)>> {
+    let slots: Vec<Vec<Value>> = redis::cmd("CLUSTER").arg("SLOTS").query(cluster)?;
+    let masters: BTreeSet<_> =
+        slots.iter().filter_map(|range| host_and_port(range.get(2)?)).collect();
+    Ok(masters.into_iter().collect())
 }
 
 fn host_and_port(node: &Value) -> Option<(String, u16)> {

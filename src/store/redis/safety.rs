@@ -18,6 +18,8 @@ pub struct Safety {
     /// Those that are attached, and those of them that have caught up.
     pub replicas: usize,
     pub online_replicas: usize,
+    /// `min-replicas-to-write` is set, which Redis 6 does not apply to scripts by itself.
+    pub demands_replica: bool,
 }
 
 impl Safety {
@@ -60,6 +62,7 @@ impl Safety {
             is_replica: get("role") == "slave",
             in_cluster: get("cluster_enabled") == "1",
             replicas: info.get("connected_slaves").unwrap_or(0),
+            demands_replica: info.contains_key(&"min_slaves_good_slaves"),
             online_replicas: text.matches("state=online").count(),
         })
     }

@@ -34,6 +34,12 @@ cases! {
 
         redis.tell("ACL SETUSER shop resetchannels");
         check_works(&url("se%2Fcr%40t"));
+        redis.tell("ACL SETUSER shop -zadd");
+        let queue = Queue::open(&open(&url("se%2Fcr%40t")).unwrap(), "queue", &QueueOptions::default()).unwrap();
+        match queue.send(b"", Some(b"key"), Due::NOW) {
+            Err(dueq::Error::Denied(_)) => assert_eq!(redis.ask::<u8>("DBSIZE"), 1),
+            on_redis_6 => assert_fails!(on_redis_6, InDoubt, "can't run"),
+        }
         redis.tell("ACL SETUSER default resetpass >other");
         assert_fails!(open(&redis.url()), Denied, "password");
     }

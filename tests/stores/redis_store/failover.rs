@@ -1,7 +1,7 @@
 //! Traffic through a killed master and through resharding.
 
 use super::open;
-use crate::support::redis_servers::{Cluster, Sentinels};
+use crate::support::redis_servers::{Cluster, Redis, Sentinels};
 use crate::support::{HOUR, Target, eventually, in_threads};
 use dueq::{Due, Error, MAX_BATCH, Orders, OrdersOptions, Queue, Timeout};
 use std::collections::HashSet;
@@ -53,6 +53,16 @@ cases! {
         check_traffic_through(&group.open("queue"), 1, || {
             group.sentinels[0].0.kill();
             group.servers[0].0.kill();
+        });
+    }
+
+    fn a_planned_sentinel_failover_loses_nothing(_) {
+        let group = Sentinels::start();
+        check_traffic_through(&group.open("queue"), 1, || {
+            eventually("a failover", || group.sentinels[0].try_ask::<()>("SENTINEL FAILOVER shop").is_ok());
+            let old_port = group.servers[0].0.port;
+            let master = |sentinel: &Redis| sentinel.ask::<(String, u16)>("SENTINEL GET-MASTER-ADDR-BY-NAME shop").1;
+            eventually("the Sentinels to agree", || group.sentinels.iter().all(|sentinel| master(sentinel) != old_port));
         });
     }
 

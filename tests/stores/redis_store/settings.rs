@@ -76,19 +76,36 @@ cases! {
         assert_fails!(queue.send(b"", None, Due::NOW), Schema, "version 99");
     }
 
-    fn a_receiver_subscribes_and_survives_losing_its_subscription(_) {
+    fn each_notice_makes_an_idle_receiver_look_even_after_a_lost_subscription(_) {
         let redis = Redis::start("");
         let (sender, receiver) = (redis.open("queue"), redis.open("queue"));
         let is_subscribed = || redis.ask::<(String, u8)>("PUBSUB NUMSUB dueq:wake").1 == 1;
-        in_threads(2, |index| {
-            if index == 0 {
-                return drop(receiver.receive(EVENTUALLY).unwrap());
-            }
+        let calls = |command: &str| -> u32 {
+            let stats: String = redis.ask("INFO commandstats");
+            stats.split(&format!("cmdstat_{command}:calls=")).nth(1).map_or(0, |rest| rest.split(',').next().unwrap().parse().unwrap())
+        };
+        let (looks, notices) = std::thread::scope(|scope| {
+            scope.spawn(|| receiver.receive(EVENTUALLY).unwrap());
             eventually("a subscription", is_subscribed);
             redis.tell("CLIENT KILL TYPE pubsub");
+            eventually("a new subscription", is_subscribed);
+            let before = calls("evalsha");
+            for _ in 0..20 {
+                std::thread::sleep(ms(60));
+                redis.tell("PUBLISH dueq:wake queue");
+            }
+            let looks = calls("evalsha") - before;
             sender.send(b"", None, Due::NOW).unwrap();
+            (looks, calls("publish"))
         });
-        eventually("a new subscription", is_subscribed);
-        assert!(redis.ask::<String>("INFO commandstats").contains("cmdstat_publish:calls=1,"));
+        // Polling alone would have looked once or twice.
+        assert!(looks >= 10 && notices == 21, "{looks} looks, {notices} notices");
+    }
+
+    fn a_master_that_demands_a_replica_confirms_nothing_without_one(_) {
+        let redis = Redis::start("min-replicas-to-write 1");
+        let store = redis.store_with(&StoreOptions { timeout: ms(1000), ..StoreOptions::default() });
+        let sent = Queue::open(&store, "queue", &QueueOptions::default()).unwrap().send(b"", None, Due::NOW);
+        assert!(sent.unwrap_err().to_string().contains("replica"));
     }
 }

@@ -140,6 +140,15 @@ function actions.reschedule()
   return refusal or OK
 end
 
+-- A command that is denied half way would leave the work half done. Redis 6 cannot say beforehand.
+if redis.acl_check_cmd then
+  for _, command in ipairs({ 'HDEL', 'HINCRBY', 'HSET', 'HSETNX', 'ZADD', 'ZRANGE', 'ZREM' }) do
+    if not redis.acl_check_cmd(command, ABSENT, '0', '0') then
+      return redis.error_reply('NOPERM this user may not run ' .. command)
+    end
+  end
+end
+
 -- A server that is out of memory refuses a script only at its first write, and only if that write
 -- could need memory. So sends fail before anything has changed, and all else goes on draining.
 -- Counting duplicates too gives their answer a write for a replica to confirm.
