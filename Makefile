@@ -1,6 +1,6 @@
 # make          builds the library          make demo     runs the shop example
 # make install  installs it under PREFIX    make test     runs every check
-# make dist     builds the tarballs
+# make dist     builds the tarballs         make bench    measures dueq beside its peers
 #
 # FEATURES picks the stores and the `dueq` command (cli), as in `make FEATURES=sqlite` or `make FEATURES=`.
 
@@ -20,9 +20,12 @@ LIBRARY_PACKAGES := binutils pkg-config $(foreach feature,$(FEATURES),$(PACKAGES
 EXAMPLE_PACKAGES := cmake libsqlite3-dev tzdata unixodbc-dev
 TEST_PACKAGES := abigail-tools g++ git lua-check mariadb-client-core mariadb-server-core odbc-mariadb openssl \
 	python3-pip redis-tools shellcheck valgrind
+BENCH_PACKAGES := libaprutil1-dev libatomic-queue-dev libboost-dev libck-dev libconcurrentqueue-dev \
+	libevent-dev libmariadb-dev libreaderwriterqueue-dev libtbb-dev libuv1-dev \
+	$(if $(shell command -v javac),,default-jdk-headless) $(if $(shell command -v npm),,npm)
 
 .PHONY: all install dist stage examples demo headers abi-baseline lint test test-tools c-programs test-c test-rust \
-	test-stores clean
+	test-stores bench bench-build clean
 .NOTPARALLEL:
 
 all:
@@ -63,7 +66,7 @@ lint: test-tools
 	$(CARGO) fmt --check
 	$(CARGO) clippy --locked --all-targets -- -D warnings
 	$(CARGO) clippy --locked --no-default-features -- -D warnings
-	shellcheck .ci/run scripts/*.sh tests/c/*.sh
+	shellcheck .ci/run benches/*.sh scripts/*.sh tests/c/*.sh
 	scripts/lint-lua.sh
 	scripts/parse-tsql.sh $(BUILD)/maxdop
 
@@ -82,6 +85,22 @@ test-rust: c-programs
 # ONLY picks tests by name, as in `make test-stores ONLY=sqlite::`.
 test-stores: c-programs
 	DUEQ_TEST_BUILD="$(CURDIR)/$(BUILD)" $(CARGO) test --locked --test stores -- $(ONLY)
+
+# ONLY picks rows by name, as in `make bench ONLY=Ring`.
+bench: bench-build $(BUILD)/bench/beanstalkd
+	benches/run.sh $(BUILD)/bench "$(ONLY)"
+
+bench-build: test-tools stage
+	@$(NEED) $(BENCH_PACKAGES)
+	cmake -S benches -B $(BUILD)/bench -DCMAKE_PREFIX_PATH="$(STAGE)" >/dev/null
+	cmake --build $(BUILD)/bench --parallel 2 >/dev/null
+	javac -Xlint:all -Werror -d $(BUILD)/bench benches/DelayQueuePeer.java
+	cp -r benches/bullmq $(BUILD)/bench
+	cd $(BUILD)/bench/bullmq && npm install --silent && npm run --silent lint
+
+# Unpacked and not installed, since its package would start a service.
+$(BUILD)/bench/beanstalkd:
+	cd $(BUILD)/bench && apt-get download -qq beanstalkd && dpkg -x beanstalkd_*.deb beanstalkd
 
 clean:
 	rm -rf $(BUILD)
