@@ -1,76 +1,49 @@
-//! A four-way min-heap of due times that can find any of its entries by slot.
+//! A four-way min-heap of due times.
 
-use crate::{Error, Result};
-
-/// Four children fill one cache line and halve the depth.
+/// Four children take one cache line's worth of memory, and halve the depth.
 const CHILDREN: usize = 4;
 
 #[derive(Clone, Copy)]
 pub struct Entry {
     pub due: u64,
     pub slot: u32,
+    /// The entry counts only while its slot has the same stamp.
+    pub stamp: u32,
 }
 
 #[derive(Default)]
 pub struct Heap {
-    entries: Vec<Entry>,
-    /// For each slot in the heap, the index of its entry.
-    positions: Vec<u32>,
+    pub entries: Vec<Entry>,
 }
 
 impl Heap {
-    pub fn len(&self) -> usize {
-        self.entries.len()
-    }
-
-    pub fn first(&self) -> Option<Entry> {
-        self.entries.first().copied()
-    }
-
-    /// Makes room for one more slot, so that `push` need not allocate.
-    pub fn add_slot(&mut self) -> Result<()> {
-        let slots = self.positions.len() + 1;
-        let room = self.entries.try_reserve(slots - self.entries.len());
-        room.and(self.positions.try_reserve(1)).map_err(|_| out_of_memory())?;
-        self.positions.push(0);
-        Ok(())
-    }
-
+    #[inline]
     pub fn push(&mut self, entry: Entry) {
         self.entries.push(entry);
         self.rise(self.entries.len() - 1, entry);
     }
 
-    pub fn remove(&mut self, slot: u32) {
-        let position = self.positions[slot as usize] as usize;
-        let last = self.entries.pop().expect("the slot is in the heap");
-        if position < self.entries.len() {
-            self.replace(position, last);
+    #[inline]
+    pub fn remove(&mut self, position: usize) {
+        let last = self.entries.pop().expect("the position is in the heap");
+        match self.entries.get(position) {
+            Some(removed) if last.due < removed.due => self.rise(position, last),
+            Some(_) => self.sink(position, last),
+            None => {}
         }
     }
 
-    pub fn update(&mut self, entry: Entry) {
-        self.replace(self.positions[entry.slot as usize] as usize, entry);
-    }
-
-    fn replace(&mut self, position: usize, entry: Entry) {
-        if entry.due < self.entries[position].due {
-            self.rise(position, entry);
-        } else {
-            self.sink(position, entry);
-        }
-    }
-
+    #[inline]
     fn rise(&mut self, mut hole: usize, entry: Entry) {
         while hole > 0 {
             let parent = (hole - 1) / CHILDREN;
             if self.entries[parent].due <= entry.due {
                 break;
             }
-            self.place(hole, self.entries[parent]);
+            self.entries[hole] = self.entries[parent];
             hole = parent;
         }
-        self.place(hole, entry);
+        self.entries[hole] = entry;
     }
 
     fn sink(&mut self, mut hole: usize, entry: Entry) {
@@ -78,10 +51,10 @@ impl Heap {
             if entry.due <= self.entries[child].due {
                 break;
             }
-            self.place(hole, self.entries[child]);
+            self.entries[hole] = self.entries[child];
             hole = child;
         }
-        self.place(hole, entry);
+        self.entries[hole] = entry;
     }
 
     #[inline(always)]
@@ -98,14 +71,4 @@ impl Heap {
         };
         Some(first + earliest)
     }
-
-    #[inline(always)]
-    fn place(&mut self, position: usize, entry: Entry) {
-        self.entries[position] = entry;
-        self.positions[entry.slot as usize] = position as u32;
-    }
-}
-
-pub fn out_of_memory() -> Error {
-    Error::NoMemory("out of memory for another item of this item_size".into())
 }

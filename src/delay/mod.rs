@@ -62,10 +62,7 @@ impl DelayQueue {
 
     /// Makes an item fall due after `delay` from now. Fails with `NotFound` or `Closed`.
     pub fn reschedule(&self, ticket: Ticket, delay: Duration) -> Result<()> {
-        self.schedule(delay, |schedule, due| {
-            schedule.reschedule(schedule.find(ticket)?, due);
-            Ok(())
-        })
+        self.schedule(delay, |schedule, due| schedule.reschedule(schedule.find(ticket)?, due))
     }
 
     #[inline(always)]

@@ -4,9 +4,10 @@
 //! remembers how far the other end's count last let it go, and looks again only on getting there.
 //! So while the ring is neither empty nor full, the two ends share no cache line that changes.
 
+use super::HANG_BACK;
 use crate::sys::atomic::Ordering::{Acquire, Relaxed, Release};
 use crate::sys::atomic::{AtomicBool, AtomicUsize};
-use crate::sys::membarrier;
+use crate::sys::{membarrier, spin_loop};
 use crate::wait::{Backoff, Event, Padded, Turn};
 
 #[derive(Default)]
@@ -33,8 +34,19 @@ struct Cursor {
     passed: AtomicUsize,
     /// The value of `passed` at which the other end must be consulted.
     limit: AtomicUsize,
+    /// The last look found the other end only a few calls ahead.
+    is_close_behind: AtomicBool,
     /// The next slot, in `0..capacity`.
     slot: AtomicUsize,
+}
+
+/// Slots that one call has to itself.
+#[derive(Clone, Copy)]
+pub struct Grant {
+    pub slot: usize,
+    pub count: usize,
+    /// These and the ones after them that the other end has also finished with.
+    pub available: usize,
 }
 
 /// The right to move items through an end.
@@ -97,23 +109,38 @@ impl End {
     }
 }
 
+impl Cursor {
+    /// Gives the new limit. Each look takes cache lines from the other end and stalls it, so an end
+    /// that is on the heels of a stream first lets it get ahead. Lone items are never held up.
+    #[inline(never)]
+    fn look_again(&self, other: &End, old_limit: usize, max: usize) -> usize {
+        if self.is_close_behind.load(Relaxed) {
+            (0..HANG_BACK).for_each(|_| spin_loop());
+        }
+        let limit = other.passed().wrapping_add(self.lead);
+        let gained = limit.wrapping_sub(old_limit);
+        self.is_close_behind.store(gained > max && gained < self.capacity / 4, Relaxed);
+        self.limit.store(limit, Relaxed);
+        limit
+    }
+}
+
 impl Entered<'_> {
-    /// Has `copy` move up to `max` items, given the first slot and the count. Returns the count.
+    /// Has `copy` move up to `max` items, and says how many.
     #[inline(always)]
-    pub fn advance(self, other: &End, max: usize, copy: &mut impl FnMut(usize, usize)) -> usize {
+    pub fn advance(self, other: &End, max: usize, copy: &mut impl FnMut(Grant)) -> usize {
         let (end, cursor) = (self.0, &self.0.cursor);
         let passed = cursor.passed.load(Relaxed);
         let mut limit = cursor.limit.load(Relaxed);
         if limit.wrapping_sub(passed) < max {
-            limit = other.passed().wrapping_add(cursor.lead);
-            cursor.limit.store(limit, Relaxed);
+            limit = cursor.look_again(other, limit, max);
             if limit == passed {
                 return 0;
             }
         }
         let count = if max == 1 { 1 } else { max.min(limit.wrapping_sub(passed)) };
         let slot = cursor.slot.load(Relaxed);
-        copy(slot, count);
+        copy(Grant { slot, count, available: limit.wrapping_sub(passed) });
         let next = slot + count;
         cursor
             .slot

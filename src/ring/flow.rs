@@ -1,6 +1,6 @@
 //! Which call gets which slots, and when: the ring's waiting and closing, without its memory.
 
-use super::end::End;
+use super::end::{End, Grant};
 use super::{SPINS, YIELDS};
 use crate::sys::atomic::{AtomicBool, Ordering};
 use crate::sys::{spin_loop, thread};
@@ -23,13 +23,13 @@ impl Flow {
         }
     }
 
-    /// Has `write` fill from 1 to `max` free slots, given the first and the count.
+    /// Has `write` fill from 1 to `max` free slots.
     #[inline(always)]
     pub fn push(
         &self,
         max: usize,
         timeout: Timeout,
-        mut write: impl FnMut(usize, usize),
+        mut write: impl FnMut(Grant),
     ) -> Result<usize> {
         match self.try_push(max, &mut write)? {
             0 => {
@@ -40,14 +40,9 @@ impl Flow {
         }
     }
 
-    /// Has `read` empty from 1 to `max` full slots, given the first and the count.
+    /// Has `read` empty from 1 to `max` full slots.
     #[inline(always)]
-    pub fn pop(
-        &self,
-        max: usize,
-        timeout: Timeout,
-        mut read: impl FnMut(usize, usize),
-    ) -> Result<usize> {
+    pub fn pop(&self, max: usize, timeout: Timeout, mut read: impl FnMut(Grant)) -> Result<usize> {
         match self.consumers.enter().advance(&self.producers, max, &mut read) {
             0 => {
                 let attempt = move || self.try_pop(max, &mut read);
@@ -76,7 +71,7 @@ impl Flow {
     }
 
     #[inline(always)]
-    fn try_push(&self, max: usize, write: &mut impl FnMut(usize, usize)) -> Result<usize> {
+    fn try_push(&self, max: usize, write: &mut impl FnMut(Grant)) -> Result<usize> {
         let entered = self.producers.enter();
         if self.is_closed() {
             return Err(Error::Closed);
@@ -85,7 +80,7 @@ impl Flow {
     }
 
     #[inline(always)]
-    fn try_pop(&self, max: usize, read: &mut impl FnMut(usize, usize)) -> Result<usize> {
+    fn try_pop(&self, max: usize, read: &mut impl FnMut(Grant)) -> Result<usize> {
         let closed = self.is_closed();
         if closed {
             // A push that began before the close may yet succeed, and its item must not be left.

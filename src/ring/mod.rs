@@ -13,6 +13,8 @@ use slots::Slots;
 /// A waiter looks this many times before it yields, and yields this many times before it sleeps.
 const SPINS: u32 = 64;
 const YIELDS: u32 = 8;
+/// Spins, about two microseconds' worth, for which an end lets a stream get ahead of it.
+const HANG_BACK: u32 = 96;
 
 /// A bounded first-in first-out queue between threads. Items are copied in and out.
 pub struct Ring {
@@ -47,7 +49,7 @@ impl Ring {
     pub fn push(&self, item: &[u8], timeout: Timeout) -> Result<()> {
         self.item_size().check_one(item)?;
         // SAFETY: the flow grants this slot to this call alone.
-        let write = move |slot, _| unsafe { self.slots.write_one(slot, item) };
+        let write = move |grant| unsafe { self.slots.write_one(grant, item) };
         self.flow.push(1, timeout, write).map(drop)
     }
 
@@ -56,7 +58,7 @@ impl Ring {
     pub fn pop(&self, item: &mut [u8], timeout: Timeout) -> Result<()> {
         self.item_size().check_one(item)?;
         // SAFETY: the flow grants this slot to this call alone.
-        let read = move |slot, _| unsafe { self.slots.read_one(slot, item) };
+        let read = move |grant| unsafe { self.slots.read_one(grant, item) };
         self.flow.pop(1, timeout, read).map(drop)
     }
 
@@ -64,7 +66,7 @@ impl Ring {
     #[inline]
     pub fn push_many(&self, items: &[u8], timeout: Timeout) -> Result<usize> {
         // SAFETY: the flow grants these slots to this call alone.
-        let write = move |slot, count| unsafe { self.slots.write(slot, count, items) };
+        let write = move |grant| unsafe { self.slots.write(grant, items) };
         match self.item_size().count(items)? {
             0 => Ok(0),
             count => self.flow.push(count, timeout, write),
@@ -76,7 +78,7 @@ impl Ring {
     pub fn pop_many(&self, items: &mut [u8], timeout: Timeout) -> Result<usize> {
         let max = self.item_size().count(items)?;
         // SAFETY: the flow grants these slots to this call alone.
-        let read = move |slot, count| unsafe { self.slots.read(slot, count, items) };
+        let read = move |grant| unsafe { self.slots.read(grant, items) };
         match max {
             0 => Ok(0),
             max => self.flow.pop(max, timeout, read),

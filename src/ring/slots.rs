@@ -1,12 +1,16 @@
 //! The ring's memory. It knows nothing of who may touch which slot.
 
+use super::end::Grant;
 use crate::Result;
 use crate::error::try_vec;
 use crate::item::{self, ItemSize};
+use crate::sys::prefetch::prefetch;
 use std::slice;
 
 /// Slots start on this boundary, so that they share no cache line with anything else.
 const ALIGNMENT: usize = 128;
+const LINE: usize = 64;
+const AHEAD: usize = 16 * LINE;
 
 pub struct Slots {
     first: *mut u8,
@@ -37,23 +41,26 @@ impl Slots {
     }
 
     #[inline(always)]
-    pub unsafe fn write_one(&self, slot: usize, item: &[u8]) {
+    pub unsafe fn write_one(&self, grant: Grant, item: &[u8]) {
+        self.fetch_ahead::<true>(grant, 1);
         // SAFETY: see above.
-        item::copy(unsafe { self.bytes(slot, item.len()) }, item);
+        item::copy(unsafe { self.bytes(grant.slot, item.len()) }, item);
     }
 
     #[inline(always)]
-    pub unsafe fn read_one(&self, slot: usize, item: &mut [u8]) {
+    pub unsafe fn read_one(&self, grant: Grant, item: &mut [u8]) {
+        self.fetch_ahead::<false>(grant, 1);
         // SAFETY: see above.
-        item::copy(item, unsafe { self.bytes(slot, item.len()) });
+        item::copy(item, unsafe { self.bytes(grant.slot, item.len()) });
     }
 
     #[inline]
-    pub unsafe fn write(&self, slot: usize, count: usize, items: &[u8]) {
-        let (before_end, all) = self.split(slot, count);
+    pub unsafe fn write(&self, grant: Grant, items: &[u8]) {
+        let (before_end, all) = self.split(grant.slot, grant.count);
+        self.fetch_ahead::<true>(grant, all.div_ceil(LINE));
         // SAFETY: see above.
         unsafe {
-            self.bytes(slot, before_end).copy_from_slice(&items[..before_end]);
+            self.bytes(grant.slot, before_end).copy_from_slice(&items[..before_end]);
             if all > before_end {
                 self.bytes(0, all - before_end).copy_from_slice(&items[before_end..all]);
             }
@@ -61,14 +68,27 @@ impl Slots {
     }
 
     #[inline]
-    pub unsafe fn read(&self, slot: usize, count: usize, items: &mut [u8]) {
-        let (before_end, all) = self.split(slot, count);
+    pub unsafe fn read(&self, grant: Grant, items: &mut [u8]) {
+        let (before_end, all) = self.split(grant.slot, grant.count);
+        self.fetch_ahead::<false>(grant, all.div_ceil(LINE));
         // SAFETY: see above.
         unsafe {
-            items[..before_end].copy_from_slice(self.bytes(slot, before_end));
+            items[..before_end].copy_from_slice(self.bytes(grant.slot, before_end));
             if all > before_end {
                 items[before_end..all].copy_from_slice(self.bytes(0, all - before_end));
             }
+        }
+    }
+
+    /// The other end's core has these lines, and fetching each only when it is needed would take
+    /// longer than everything else together.
+    #[inline(always)]
+    fn fetch_ahead<const WRITE: bool>(&self, grant: Grant, lines: usize) {
+        let (size, lines) = (self.item_size.get(), lines.min(AHEAD / LINE));
+        if grant.available * size > AHEAD + lines * LINE {
+            let (ahead, end) = (grant.slot * size + AHEAD, self.capacity * size);
+            let first = self.first.wrapping_add(if ahead < end { ahead } else { ahead - end });
+            (0..lines).for_each(|line| prefetch::<WRITE>(first.wrapping_add(line * LINE)));
         }
     }
 

@@ -7,6 +7,7 @@ pub(crate) mod futex;
 pub(crate) mod host_state;
 pub(crate) mod membarrier;
 pub(crate) mod os;
+pub(crate) mod prefetch;
 #[cfg(feature = "sqlite")]
 pub(crate) mod shared_page;
 pub(crate) mod thread;

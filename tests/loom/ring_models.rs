@@ -1,3 +1,4 @@
+use crate::ring::end::Grant;
 use crate::ring::flow::Flow;
 use crate::{Error, Result, Timeout, model};
 use loom::cell::UnsafeCell;
@@ -20,14 +21,14 @@ impl Ring {
 
     fn push(&self, item: u32) -> Result<()> {
         // SAFETY: as above.
-        let write = |slot: usize, _| self.1[slot].with_mut(|place| unsafe { *place = item });
+        let write = |grant: Grant| self.1[grant.slot].with_mut(|place| unsafe { *place = item });
         self.0.push(1, Timeout::FOREVER, write).map(drop)
     }
 
     fn pop(&self) -> Result<u32> {
         let mut item = 0;
         // SAFETY: as above.
-        let read = |slot: usize, _| item = self.1[slot].with(|place| unsafe { *place });
+        let read = |grant: Grant| item = self.1[grant.slot].with(|place| unsafe { *place });
         self.0.pop(1, Timeout::FOREVER, read)?;
         Ok(item)
     }
