@@ -1,7 +1,11 @@
-//! Lets concurrent calls share a round trip, with no thread of its own and no added delay.
+//! Lets concurrent calls share a round trip, with no thread of its own.
 //!
 //! A caller that finds its lane free runs at once. Those who arrive meanwhile gather in a round.
 //! When the lane comes free, the first of them runs the whole round and hands out the answers.
+//!
+//! Busy callers come straight back. Left alone they would settle into two groups that take turns,
+//! and pay for two commits where one would do. So a round lingers briefly for those just answered.
+//! A lone caller never waits, since it is itself the one that is expected.
 
 use super::bytes::MAX_BODY;
 use super::op::MAX_BATCH;
@@ -10,12 +14,15 @@ use crate::time::Deadline;
 use crate::wait::lock;
 use crate::{Error, Result};
 use std::sync::{Arc, Condvar, Mutex, MutexGuard, OnceLock, PoisonError};
-use std::time::Duration;
+use std::time::{Duration, Instant};
 
 /// A round that has waited this long runs beside the one ahead, which may be stuck on a lock.
 const PATIENCE: Duration = Duration::from_millis(100);
 /// A round has one deadline, so it takes only callers whose own is no earlier than this before it.
 const DEADLINE_SLACK: Duration = Duration::from_millis(10);
+
+/// A round lingers for half as long as the last round trip took, and at most this.
+const LONGEST_LINGER: Duration = Duration::from_millis(1);
 
 /// How much of a round trip a request uses up.
 #[derive(Clone, Copy, Default)]
@@ -34,6 +41,9 @@ struct State<Lane, Request, Answer> {
     running: Vec<Lane>,
     /// Oldest first.
     gathering: Vec<Round<Lane, Request, Answer>>,
+    /// Callers who were just answered and have not come back, and until when they are expected.
+    returning: usize,
+    expected_until: Deadline,
 }
 
 struct Round<Lane, Request, Answer> {
@@ -46,13 +56,15 @@ struct Round<Lane, Request, Answer> {
 
 /// Where the members of a round meet.
 struct Board<Answer> {
-    lane_is_free: Condvar,
+    may_start: Condvar,
     answers: OnceLock<Vec<Mutex<Option<Result<Answer>>>>>,
 }
 
 impl<Lane, Request, Answer> Default for Batcher<Lane, Request, Answer> {
     fn default() -> Self {
-        Self { state: Mutex::new(State { running: Vec::new(), gathering: Vec::new() }) }
+        let (running, gathering, expected_until) =
+            (Vec::new(), Vec::new(), Deadline::after(Duration::ZERO));
+        Self { state: Mutex::new(State { running, gathering, returning: 0, expected_until }) }
     }
 }
 
@@ -68,6 +80,10 @@ impl<Lane: Clone + PartialEq, Request, Answer> Batcher<Lane, Request, Answer> {
     ) -> Result<Answer> {
         let _pass = fork::enter_by(deadline)?;
         let mut state = lock(&self.state);
+        if state.returning == 1 {
+            state.gathering.iter().for_each(|round| round.board.may_start.notify_one());
+        }
+        state.returning = state.returning.saturating_sub(1);
         if let Some(round) =
             state.gathering.iter_mut().find(|round| round.takes(&lane, load, deadline))
         {
@@ -79,11 +95,17 @@ impl<Lane: Clone + PartialEq, Request, Answer> Batcher<Lane, Request, Answer> {
             return board.answer(seat);
         }
 
-        let board = Arc::new(Board { lane_is_free: Condvar::new(), answers: OnceLock::new() });
+        let board = Arc::new(Board { may_start: Condvar::new(), answers: OnceLock::new() });
         let requests = vec![request];
         state.gathering.push(Round { lane, requests, load, deadline, board: Arc::clone(&board) });
         let Round { lane, requests, .. } = Self::start(state, &board, deadline);
-        let mut flight = Flight { batcher: self, lane, board: &board, answers: Vec::new() };
+        let mut flight = Flight {
+            batcher: self,
+            lane,
+            board: &board,
+            started: Instant::now(),
+            answers: Vec::new(),
+        };
         flight.answers = run(requests, deadline);
         drop(flight);
         board.answer(0)
@@ -105,7 +127,12 @@ impl<Lane: Clone + PartialEq, Request, Answer> Batcher<Lane, Request, Answer> {
             state.running.contains(lane) || ahead.iter().any(|round| round.lane == *lane)
         };
         let patience = PATIENCE.min(deadline.remaining() / 4);
-        let woken = board.lane_is_free.wait_timeout_while(state, patience, must_wait);
+        let woken = board.may_start.wait_timeout_while(state, patience, must_wait);
+        let state = woken.unwrap_or_else(PoisonError::into_inner).0;
+        let linger = state.expected_until.remaining();
+        let woken = board
+            .may_start
+            .wait_timeout_while(state, linger, |state| state.returning > 0 && !linger.is_zero());
         let mut state = woken.unwrap_or_else(PoisonError::into_inner).0;
         let position = position(&state);
         let round = state.gathering.remove(position);
@@ -136,6 +163,7 @@ struct Flight<'a, Lane: PartialEq, Request, Answer> {
     batcher: &'a Batcher<Lane, Request, Answer>,
     lane: Lane,
     board: &'a Board<Answer>,
+    started: Instant,
     answers: Vec<Result<Answer>>,
 }
 
@@ -145,11 +173,14 @@ impl<Lane: PartialEq, Request, Answer> Drop for Flight<'_, Lane, Request, Answer
         if let Some(position) = state.running.iter().position(|lane| *lane == self.lane) {
             state.running.swap_remove(position);
         }
+        let still_expected = if state.expected_until.has_passed() { 0 } else { state.returning };
+        state.returning = still_expected + self.answers.len();
+        state.expected_until = Deadline::after(LONGEST_LINGER.min(self.started.elapsed() / 2));
         let next = state.gathering.iter().find(|round| round.lane == self.lane);
         let next = next.map(|round| Arc::clone(&round.board));
         drop(state);
         if let Some(next) = next {
-            next.lane_is_free.notify_one();
+            next.may_start.notify_one();
         }
         let answers = self.answers.drain(..).map(|answer| Mutex::new(Some(answer)));
         let _ = self.board.answers.set(answers.collect());
