@@ -4,11 +4,12 @@ use super::address::Topology;
 use super::route::Route;
 use super::scripts::{self, Lua, Need};
 use super::{Shared, failure, safety};
+use crate::error::try_vec;
 use crate::store::bytes::Label;
 use crate::store::op::{
     self, Action, Answer, Census, Claimed, CounterChange, Hold, Op, Phase, Row, Selection, When,
 };
-use crate::store::{Body, Connection, QueueName};
+use crate::store::{Body, Connection, MAX_BODY, QueueName};
 use crate::{Error, Result};
 use redis::{Cmd, FromRedisValue, RedisError, Value};
 use std::sync::Arc;
@@ -17,6 +18,11 @@ pub struct RedisConnection {
     pub route: Route,
     pub shared: Arc<Shared>,
 }
+
+/// Bodies up to this size together are no more of a risk than any other allocation.
+const SMALL: usize = 64 << 10;
+/// The script's answer to a claim whose first body would not fit in the room left.
+const NO_ROOM: i64 = -23;
 
 type Bytes = Vec<u8>;
 type StoredRow = (i64, i64, i64, i64, i64, i64, i64, usize, Bytes, Bytes, Option<Bytes>);
@@ -50,10 +56,30 @@ impl Connection for RedisConnection {
     fn apply(&mut self, ops: &[Op]) -> Result<Vec<Answer>> {
         let (queue, token) = (&ops[0].queue, op::new_token());
         let sends = ops.iter().filter(|op| matches!(op.action, Action::Send { .. })).count();
+        let sent =
+            ops.iter()
+                .map(|op| {
+                    if let Action::Send { body, .. } = &op.action {
+                        body.as_bytes().len()
+                    } else {
+                        0
+                    }
+                })
+                .sum();
+        check_memory(sent)?;
+        // A claim's size is unknown until it comes, so the script is told how much would be safe.
+        let claims = ops.iter().any(|op| matches!(op.action, Action::Claim { .. }));
+        let room = if claims && check_memory(2 * MAX_BODY).is_ok() { 2 * MAX_BODY } else { SMALL };
         let mut command = self.on_queue(Lua::Apply, queue);
-        command.arg(queue.as_bytes()).arg(token).arg(sends);
+        command.arg(queue.as_bytes()).arg((token, sends, room));
         ops.iter().for_each(|op| push(&mut command, &op.action));
         let answer = |answer| match answer {
+            Value::Int(NO_ROOM) if room == SMALL => {
+                Err(Error::NoMemory("out of memory for a body".into()))
+            }
+            Value::Int(NO_ROOM) => {
+                Err(Error::Unavailable("other receivers were served first".into()))
+            }
             Value::Int(status) => op::answer_of(status),
             messages => claimed(messages, token).map_err(|error| Error::InDoubt(error.to_string())),
         };
@@ -65,6 +91,9 @@ impl Connection for RedisConnection {
     }
 
     fn select(&mut self, queue: &QueueName, selection: &Selection) -> Result<Vec<Row>> {
+        if !matches!(selection, Selection::Range { .. }) {
+            check_memory(MAX_BODY)?;
+        }
         let mut command = self.on_queue(Lua::Select, queue);
         match *selection {
             Selection::Id(id) => command.arg("id").arg(id),
@@ -108,6 +137,15 @@ impl Connection for RedisConnection {
             self.shared.scripts.call(Lua::Counter, &[scripts::ORDERS_KEY.into()], Need::Counter);
         self.query(command.arg((year, change.floor, change.add, change.raise_to)))
     }
+}
+
+/// The crate aborts the process if it cannot copy a command or an answer. So before it handles
+/// large bodies, this checks that a few copies would fit.
+fn check_memory(bytes: usize) -> Result<()> {
+    if bytes > SMALL {
+        std::hint::black_box(try_vec::<u8>(6 * bytes, "a body")?);
+    }
+    Ok(())
 }
 
 /// Adds an op, in the order in which its function in `apply.lua` reads it.

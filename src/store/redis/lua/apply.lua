@@ -1,13 +1,14 @@
 -- Performs a batch of ops, and answers each with a status or with the messages that it claimed.
--- Arguments: the queue's name, a token for claims, the number of sends, and then the ops.
+-- Arguments: the queue's name, a token for claims, the number of sends, the bytes of bodies that the
+-- client has room for, and then the ops.
 
-local OK, NOT_FOUND, DUPLICATE, TOO_LATE, LEASE_LOST = 0, -4, -5, -6, -7
+local OK, NOT_FOUND, DUPLICATE, TOO_LATE, LEASE_LOST, NO_ROOM = 0, -4, -5, -6, -7, -23
 local MAX_CLAIMED_BYTES = 8388608
 -- Receivers look every second anyway, so they need no notice of anything later than this.
 local NOTICE_HORIZON = 2000
 
-local name, claim_token, sends = ARGV[2], ARGV[3], tonumber(ARGV[4])
-local position, soonest, last_id = 4, math.huge, 0
+local name, claim_token, sends, room = ARGV[2], ARGV[3], tonumber(ARGV[4]), tonumber(ARGV[5])
+local position, soonest, last_id = 5, math.huge, 0
 
 local function argument()
   position = position + 1
@@ -85,11 +86,14 @@ function actions.claim()
     else
       message, l = load(lapsed[l]), l + 2
     end
+    local body = redis.call('HGET', BODIES, message.id)
+    if #body > room then
+      return #claimed > 0 and claimed or NO_ROOM
+    end
     message.attempts, message.token = message.attempts + 1, claim_token
     save(message, message.attempts < last_attempt and LEASED or LAST, now + lease)
-    local body = redis.call('HGET', BODIES, message.id)
     claimed[#claimed + 1] = { tonumber(message.id), message.due, message.attempts, message.key, body }
-    bytes = bytes + #body
+    bytes, room = bytes + #body, room - #body
   end
   return claimed
 end
