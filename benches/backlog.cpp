@@ -1,6 +1,8 @@
 // The cost of a call with a large backlog, against its cost with a small one.
 #include "servers.h"
 
+#include <malloc.h>
+
 #include <fstream>
 
 namespace {
@@ -11,6 +13,8 @@ constexpr size_t CALLS = 1000;
 double resident_mib()
 {
     double size, resident;
+    // Otherwise memory that earlier rows freed would hide any growth.
+    malloc_trim(0);
     std::ifstream("/proc/self/statm") >> size >> resident;
     return resident * 4096 / (1 << 20);
 }
