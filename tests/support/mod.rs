@@ -24,11 +24,13 @@ mod proxy;
 pub mod redis_servers;
 mod server;
 pub mod sql;
+mod sqlite;
 mod suite;
 mod target;
 
 pub use proxy::{Fault, Proxy};
 pub use server::{Server, free_port};
+pub use sqlite::Sqlite;
 pub use suite::{Cases, Group, Suite};
 pub use target::{Target, unique_name};
 
@@ -69,4 +71,12 @@ pub fn in_threads<T: Send>(count: usize, body: impl Fn(usize) -> T + Sync) -> Ve
         let threads: Vec<_> = (0..count).map(run).collect();
         threads.into_iter().map(|thread| thread.join().unwrap()).collect()
     })
+}
+
+/// What it printed, if it succeeded.
+pub fn output_of(command: &mut std::process::Command) -> String {
+    let output = command.output().unwrap();
+    let text = String::from_utf8_lossy(&[output.stdout, output.stderr].concat()).into_owned();
+    assert!(output.status.success(), "{:?}: {}\n{text}", command.get_program(), output.status);
+    text
 }

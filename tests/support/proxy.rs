@@ -60,6 +60,11 @@ impl Proxy {
         self.state.lock().unwrap().armed = Some((fault, packets));
     }
 
+    #[allow(dead_code, reason = "only the fault harness asks")]
+    pub fn is_armed(&self) -> bool {
+        self.state.lock().unwrap().armed.is_some()
+    }
+
     /// Withdraws a fault that has not struck, and says whether there was one.
     pub fn disarm(&self) -> bool {
         self.state.lock().unwrap().armed.take().is_some()

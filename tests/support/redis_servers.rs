@@ -110,7 +110,7 @@ impl Cluster {
         let nodes = [(); 3].map(|()| Redis::start("cluster-enabled yes"));
         let mut create = Command::new("redis-cli");
         create.args(["--cluster", "create"]).args(hosts(&nodes).split(',')).arg("--cluster-yes");
-        crate::programs::output_of(&mut create);
+        super::output_of(&mut create);
         for node in &nodes {
             eventually("the cluster to form", || {
                 node.ask::<String>("CLUSTER INFO").contains("cluster_state:ok")

@@ -4,6 +4,7 @@ use super::Dialect;
 use super::connection_string::ConnectionString;
 use super::driver::{Diagnostic, Failure};
 use crate::Error;
+use std::ops::RangeInclusive;
 
 pub const HOW_TO_INSTALL: &str = "run `dueq migrate`, or open the store with DUEQ_STORE_MIGRATE";
 
@@ -11,6 +12,8 @@ pub const HOW_TO_INSTALL: &str = "run `dueq migrate`, or open the store with DUE
 struct Numbers {
     /// The statement was cut off, perhaps in its commit.
     interrupted: &'static [i32],
+    /// The driver's own, such as running out of memory for an answer. The server may have committed.
+    of_drivers: RangeInclusive<i32>,
     /// Rolled back, and worth another try: a deadlock, a lock timeout, or not the primary.
     passing: &'static [i32],
     denied: &'static [i32],
@@ -19,15 +22,15 @@ struct Numbers {
 
 const SQL_SERVER: Numbers = Numbers {
     interrupted: &[596, 3303, 3980, 6005, 40197, 41301],
+    of_drivers: 20_000..=20_999,
     passing: &[976, 983, 1205, 1222, 3906, 10928, 10929, 40501, 40613],
     denied: &[229, 230, 262, 297, 916, 15247],
     missing: &[208, 2812],
 };
 
 const MYSQL: Numbers = Numbers {
-    interrupted: &[
-        1053, 1158, 1159, 1160, 1161, 1180, 1317, 1927, 1969, 2006, 2013, 2055, 3024, 3100, 4031,
-    ],
+    interrupted: &[1053, 1158, 1159, 1160, 1161, 1180, 1317, 1927, 1969, 3024, 3100, 4031],
+    of_drivers: 2000..=2999,
     passing: &[1047, 1205, 1213, 1290, 1792, 1836],
     denied: &[1044, 1142, 1143, 1227, 1370, 1449],
     missing: &[1046, 1146, 1305],
@@ -81,10 +84,11 @@ pub fn of_call(
     };
     let among =
         |numbers: &[i32]| diagnostics.iter().any(|diagnostic| numbers.contains(&diagnostic.native));
-    let is_link_or_timeout = |diagnostic: &Diagnostic| {
-        ["08", "HYT", "HY008", "S1T", "70100"]
-            .iter()
-            .any(|class| diagnostic.state.starts_with(class))
+    let is_from_client = |diagnostic: &Diagnostic| {
+        numbers.of_drivers.contains(&diagnostic.native)
+            || ["08", "HYT", "HY001", "HY008", "S1T", "70100"]
+                .iter()
+                .any(|class| diagnostic.state.starts_with(class))
     };
     // Babelfish gives one number to all the errors that it has no SQL Server number for.
     let babelfish_says = |words| among(&[33_557_097]) && text.contains(words);
@@ -92,7 +96,7 @@ pub fn of_call(
 
     if among(numbers.interrupted) {
         Error::InDoubt(format!("the call was interrupted: {text}"))
-    } else if !is_from_server || diagnostics.iter().any(is_link_or_timeout) || !still_answers() {
+    } else if !is_from_server || diagnostics.iter().any(is_from_client) || !still_answers() {
         Error::InDoubt(format!("the answer was lost: {text}"))
     } else if among(numbers.passing) || babelfish_says("lock timeout") {
         Error::Unavailable(text)

@@ -1,6 +1,6 @@
 //! Opens the file, and checks or creates the schema. A file that is refused is left as it was.
 
-use super::{error, inherited};
+use super::{beside, error, inherited};
 use crate::sys::{os, thread};
 use crate::time::Deadline;
 use crate::{Error, Result};
@@ -14,9 +14,8 @@ const VERSION: i64 = 1;
 pub fn connect(path: &Path, create: bool, deadline: Deadline) -> Result<Connection> {
     inherited::check(path)?;
     let foreign = |why: &str| Error::Schema(format!("{path:?} cannot be used: {why}"));
-    // SQLite takes a file of one byte for an empty one, and would write over it.
-    if path.metadata().is_ok_and(|file| file.len() == 1) {
-        return Err(foreign("file is not a database"));
+    if has_partial_page(path) {
+        return Err(foreign("file is not a database, or has been cut short"));
     }
     let mut flags = OpenFlags::SQLITE_OPEN_READ_WRITE | OpenFlags::SQLITE_OPEN_NO_MUTEX;
     flags.set(OpenFlags::SQLITE_OPEN_CREATE, create);
@@ -42,6 +41,14 @@ pub fn connect(path: &Path, create: bool, deadline: Deadline) -> Result<Connecti
             },
         };
     }
+}
+
+/// SQLite would read the missing end as zeroes, and takes a file of one byte for an empty one.
+/// With a log beside it, though, a partial page is a write in progress or one that SQLite can mend.
+fn has_partial_page(path: &Path) -> bool {
+    const SMALLEST_PAGE: u64 = 512;
+    let size = |suffix| beside(path, suffix).metadata().map_or(0, |file| file.len());
+    path.is_file() && size("") % SMALLEST_PAGE != 0 && size("-wal") == 0 && size("-journal") == 0
 }
 
 /// Readies the file, or says why it cannot be used.

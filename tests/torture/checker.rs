@@ -1,0 +1,160 @@
+//! Holds a history to the guarantees.
+//!
+//! A call took effect at some instant between its start and its end. So each rule compares the
+//! earliest that one thing can have happened with the latest that another can.
+
+use crate::history::{Answer, Kind, Operation};
+use std::collections::HashMap;
+use std::ops::Range;
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Rule {
+    Lost,
+    RefusedButStored,
+    StoredTwice,
+    Early,
+    LeasesOverlap,
+    StaleDeliveryWorked,
+    CancelledButAlive,
+    AcknowledgedButAlive,
+    NumberIssuedTwice,
+    PastDeadline,
+    WrongStatus,
+    NeverRecovered,
+}
+
+#[derive(Default)]
+pub struct History {
+    pub operations: Vec<Operation>,
+    /// The serial number and id of each message that was in the store at the end.
+    pub stored: Vec<(u64, u64)>,
+    /// When each process was stopped, which its deadlines cannot allow for.
+    pub pauses: Vec<(u32, Range<u64>)>,
+    /// The longest that a round trip may take, in microseconds.
+    pub deadline: u64,
+    /// Processes that were alive when the last fault ended, and when that was.
+    pub survivors: Vec<(u32, u64)>,
+    /// The store's own clock was stepped, so the host's cannot judge what was early.
+    pub store_clock_stepped: bool,
+}
+
+/// Each broken rule, with the operations that show it.
+pub fn check(mut history: History) -> Vec<(Rule, Vec<Operation>)> {
+    let mut found = Vec::new();
+    for op in &history.operations {
+        found.extend(check_call(op, &history).map(|rule| (rule, vec![*op])));
+    }
+    for &(process, since) in &history.survivors {
+        let worked = |op: &Operation| {
+            op.process == process
+                && op.start >= since
+                && op.kind == Kind::Ack
+                && op.answer == Answer::Done
+        };
+        if !history.operations.iter().any(worked) {
+            found.push((Rule::NeverRecovered, Vec::new()));
+        }
+    }
+
+    let mut stored = HashMap::<_, Vec<_>>::new();
+    history.stored.iter().for_each(|&(serial, id)| stored.entry(serial).or_default().push(id));
+    let subject = |op: &Operation| (op.kind == Kind::Order, op.subject);
+    history.operations.retain(|op| op.subject != 0);
+    history.operations.sort_unstable_by_key(|op| (subject(op), op.attempt, op.start));
+    for life in history.operations.chunk_by(|a, b| subject(a) == subject(b)) {
+        let broken = match life[0].kind {
+            Kind::Order => (life.len() > 1).then_some(Rule::NumberIssuedTwice),
+            _ => check_message(
+                life,
+                &stored.remove(&life[0].subject).unwrap_or_default(),
+                !history.store_clock_stepped,
+            ),
+        };
+        found.extend(broken.map(|rule| (rule, life.to_vec())));
+    }
+    found.extend(stored.keys().map(|_| (Rule::RefusedButStored, Vec::new())));
+    found
+}
+
+fn check_call(op: &Operation, history: &History) -> Option<Rule> {
+    // A receive that waits may claim, look and claim again.
+    let allowed = history.deadline * if op.kind == Kind::Receive { 3 } else { 1 };
+    let paused = || {
+        let own = history.pauses.iter().filter(|(process, _)| *process == op.process);
+        own.map(|(_, pause)| pause.end.min(op.end).saturating_sub(pause.start.max(op.start)))
+            .sum::<u64>()
+    };
+    let took = op.end.saturating_sub(op.start);
+    if op.answer == Answer::Wrong {
+        Some(Rule::WrongStatus)
+    } else {
+        (took > allowed && took > allowed + paused()).then_some(Rule::PastDeadline)
+    }
+}
+
+/// `life` is all that was done to one message, in order of attempt. `stored` has its ids at the end.
+fn check_message(life: &[Operation], stored: &[u64], check_times: bool) -> Option<Rule> {
+    let done = |kind| life.iter().filter(move |op| op.kind == kind && op.answer == Answer::Done);
+    let possible =
+        |kind| life.iter().filter(move |op| op.kind == kind && op.answer != Answer::NotDone);
+    let deliveries: Vec<_> = done(Kind::Receive).collect();
+    let mut ids = deliveries.iter().map(|delivery| delivery.id).chain(stored.iter().copied());
+    let first_id = ids.next();
+
+    let Some(send) = possible(Kind::Send).next() else {
+        return (first_id.is_some() || done(Kind::Cancel).count() > 0)
+            .then_some(Rule::RefusedButStored);
+    };
+    let was_removed = possible(Kind::Ack).chain(possible(Kind::Cancel)).count() > 0;
+    let last_attempt = deliveries.last().map_or(0, |delivery| delivery.attempt);
+    let is_superseded = |op: &Operation| {
+        deliveries.iter().any(|later| later.attempt > op.attempt && later.end < op.start)
+    };
+    let is_ended = |op: &Operation| {
+        done(Kind::Ack)
+            .chain(done(Kind::Retry))
+            .any(|ending| ending.attempt == op.attempt && ending.end < op.start)
+    };
+
+    if ids.any(|id| Some(id) != first_id) {
+        Some(Rule::StoredTwice)
+    } else if (send.answer == Answer::Done || first_id.is_some())
+        && stored.is_empty()
+        && !was_removed
+    {
+        Some(Rule::Lost)
+    } else if done(Kind::Cancel).count() > usize::from(first_id.is_none()) {
+        Some(Rule::CancelledButAlive)
+    } else if [Kind::Ack, Kind::Retry, Kind::Extend]
+        .into_iter()
+        .flat_map(done)
+        .any(|op| is_superseded(op) || is_ended(op))
+    {
+        Some(Rule::StaleDeliveryWorked)
+    } else if done(Kind::Ack).any(|ack| ack.attempt < last_attempt || !stored.is_empty()) {
+        Some(Rule::AcknowledgedButAlive)
+    } else if deliveries.windows(2).any(|pair| pair[0].attempt == pair[1].attempt) {
+        Some(Rule::LeasesOverlap)
+    } else if !check_times {
+        None
+    } else if deliveries.iter().any(|delivery| delivery.end < send.start + send.wait) {
+        Some(Rule::Early)
+    } else {
+        deliveries.windows(2).find_map(|pair| check_succession(life, pair[0], pair[1]))
+    }
+}
+
+/// `next` may come only once the lease of `earlier` has run out, or its retry delay.
+fn check_succession(life: &[Operation], earlier: &Operation, next: &Operation) -> Option<Rule> {
+    let own =
+        || life.iter().filter(|op| op.attempt == earlier.attempt && op.answer != Answer::NotDone);
+    let is_over = |op: &Operation| op.start + op.wait <= next.end;
+    if own().any(|op| op.kind == Kind::Retry && op.answer == Answer::Done && !is_over(op)) {
+        return Some(Rule::Early);
+    }
+    let was_retried = own().any(|op| op.kind == Kind::Retry && is_over(op));
+    let has_lapsed = own()
+        .filter(|op| matches!(op.kind, Kind::Receive | Kind::Extend) && op.answer == Answer::Done)
+        .all(is_over);
+    (!was_retried && !has_lapsed).then_some(Rule::LeasesOverlap)
+}

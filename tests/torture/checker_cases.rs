@@ -1,0 +1,85 @@
+//! Shows that the checker can fail: a history for each rule, which breaks that rule alone.
+
+use crate::checker::{History, Rule, check};
+use crate::history::Answer::{self, Done, NotDone, Unknown, Wrong};
+use crate::history::Kind::{self, Ack, Cancel, Extend, Order, Receive, Retry, Send};
+use crate::history::Operation;
+
+/// Kind, answer, attempt, start and wait. Each takes 1 µs.
+type Step = (Kind, Answer, u64, u64, u64);
+
+const SENT: Step = (Send, Done, 0, 0, 10);
+const FIRST: Step = (Receive, Done, 1, 20, 100);
+const SECOND: Step = (Receive, Done, 2, 130, 100);
+
+fn history(steps: &[Step], stored_ids: &[u64]) -> History {
+    let operation = |&(kind, answer, attempt, start, wait): &Step| Operation {
+        answer,
+        attempt,
+        id: 1,
+        start,
+        end: start + 1,
+        ..Operation::new(kind, 7, wait)
+    };
+    let stored = stored_ids.iter().map(|&id| (7, id)).collect();
+    History {
+        operations: steps.iter().map(operation).collect(),
+        stored,
+        deadline: 5,
+        ..History::default()
+    }
+}
+
+pub fn each_rule_can_be_broken() {
+    let cases = [
+        (
+            None,
+            history(&[SENT, FIRST, SECOND, (Ack, NotDone, 1, 140, 0), (Ack, Done, 2, 150, 0)], &[]),
+        ),
+        (
+            None,
+            history(&[SENT, FIRST, (Retry, Unknown, 1, 30, 5), (Receive, Done, 2, 40, 100)], &[1]),
+        ),
+        (None, history(&[(Send, Unknown, 0, 0, 0)], &[])),
+        (Some(Rule::Lost), history(&[SENT], &[])),
+        (Some(Rule::Lost), history(&[SENT, FIRST, (Ack, NotDone, 1, 30, 0)], &[])),
+        (Some(Rule::RefusedButStored), history(&[(Send, NotDone, 0, 0, 0)], &[1])),
+        (Some(Rule::RefusedButStored), history(&[], &[1])),
+        (Some(Rule::StoredTwice), history(&[SENT, FIRST], &[2])),
+        (Some(Rule::Early), history(&[SENT, (Receive, Done, 1, 5, 100)], &[1])),
+        (Some(Rule::Early), history(&[SENT, FIRST, (Retry, Done, 1, 30, 500), SECOND], &[1])),
+        (Some(Rule::LeasesOverlap), history(&[SENT, FIRST, (Receive, Done, 2, 50, 100)], &[1])),
+        (
+            Some(Rule::LeasesOverlap),
+            history(&[SENT, FIRST, (Extend, Done, 1, 90, 100), SECOND], &[1]),
+        ),
+        (
+            Some(Rule::StaleDeliveryWorked),
+            history(&[SENT, FIRST, SECOND, (Extend, Done, 1, 140, 0)], &[1]),
+        ),
+        (Some(Rule::CancelledButAlive), history(&[SENT, (Cancel, Done, 0, 5, 0), FIRST], &[])),
+        (
+            Some(Rule::AcknowledgedButAlive),
+            history(&[SENT, FIRST, (Ack, Done, 1, 30, 0), SECOND], &[]),
+        ),
+        (Some(Rule::AcknowledgedButAlive), history(&[SENT, FIRST, (Ack, Done, 1, 30, 0)], &[1])),
+        (
+            Some(Rule::NumberIssuedTwice),
+            history(&[(Order, Done, 0, 0, 0), (Order, Done, 0, 9, 0)], &[]),
+        ),
+        (Some(Rule::WrongStatus), history(&[(Cancel, Wrong, 0, 0, 0)], &[])),
+        (Some(Rule::PastDeadline), History { deadline: 0, ..history(&[SENT], &[1]) }),
+        (None, History { deadline: 0, pauses: vec![(0, 0..9)], ..history(&[SENT], &[1]) }),
+        (
+            Some(Rule::NeverRecovered),
+            History {
+                survivors: vec![(0, 40)],
+                ..history(&[SENT, FIRST, (Ack, Done, 1, 30, 0)], &[])
+            },
+        ),
+    ];
+    for (index, (expected, history)) in cases.into_iter().enumerate() {
+        let found: Vec<_> = check(history).into_iter().map(|(rule, _)| rule).collect();
+        assert_eq!(found, Vec::from_iter(expected), "case {index}");
+    }
+}

@@ -1,0 +1,210 @@
+//! A client process: threads that make random calls and record them.
+//!
+//! When its standard input ends, the faults are over. Each thread then goes on until it has
+//! acknowledged a message, which shows that the handles work again.
+
+use crate::history::{Answer, Kind, Operation, Recorder};
+use crate::support::{in_threads, ms};
+use dueq::{
+    Due, Error, Message, Orders, OrdersOptions, Outgoing, Queue, QueueOptions, Store, StoreOptions,
+};
+use fastrand::Rng;
+use std::collections::VecDeque;
+use std::io;
+use std::path::Path;
+use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
+use std::time::Duration;
+
+const LEASE: Duration = ms(150);
+const BATCH: usize = 16;
+
+/// Arguments: URL, queue, history directory, seed, threads, timeout in milliseconds, relaxed.
+pub fn run(arguments: &[String]) {
+    let [url, name, directory, seed, threads, timeout, relaxed] = arguments else {
+        panic!("{arguments:?}")
+    };
+    let (seed, threads): (u64, usize) = (seed.parse().unwrap(), threads.parse().unwrap());
+    let options = StoreOptions {
+        timeout: ms(timeout.parse().unwrap()),
+        relaxed: relaxed.parse().unwrap(),
+        ..StoreOptions::default()
+    };
+    let recorders: Vec<_> = (0..threads)
+        .map(|thread| std::sync::Mutex::new(Recorder::create(Path::new(directory), thread)))
+        .collect();
+    let store = persist(|| Store::open(url, &options));
+    let queue = Queue::open(
+        &store,
+        name,
+        &QueueOptions { lease: LEASE, max_attempts: QueueOptions::UNLIMITED },
+    )
+    .unwrap();
+    let options = OrdersOptions { time_zone: None, max_block: if seed % 2 == 0 { 1 } else { 20 } };
+    let orders = persist(|| Orders::open(&store, &options));
+
+    let faults_are_over = AtomicBool::new(false);
+    in_threads(threads + 1, |thread| {
+        let Some(recorder) = recorders.get(thread) else {
+            io::copy(&mut io::stdin(), &mut io::sink()).unwrap();
+            return faults_are_over.store(true, Relaxed);
+        };
+        let first_serial = (seed % (1 << 20) * 64 + thread as u64) << 32;
+        let (recorder, random) =
+            (&mut *recorder.lock().unwrap(), Rng::with_seed(seed * 64 + thread as u64));
+        let mut client =
+            Client { queue: &queue, recorder, random, serial: first_serial, held: VecDeque::new() };
+        while !faults_are_over.load(Relaxed) {
+            client.step(&orders);
+        }
+        while !client.pass_one() {}
+    });
+}
+
+fn persist<T>(call: impl Fn() -> dueq::Result<T>) -> T {
+    loop {
+        match call() {
+            Ok(value) => return value,
+            failure => assert_ne!(Answer::of(&failure), Answer::Wrong),
+        }
+        std::thread::sleep(ms(10));
+    }
+}
+
+struct Client<'a> {
+    queue: &'a Queue,
+    recorder: &'a mut Recorder,
+    random: Rng,
+    serial: u64,
+    /// Deliveries kept for later, by when some will be stale.
+    held: VecDeque<Message>,
+}
+
+impl Client<'_> {
+    fn step(&mut self, orders: &Orders) {
+        match self.random.u8(..20) {
+            0..6 => {
+                let count = if self.random.bool() { 1 } else { self.random.usize(1..=BATCH) };
+                self.send(count);
+            }
+            6..8 => self.cancel(),
+            8..10 => self.take_number(orders),
+            10 => {
+                let oldest = (self.held.len() > 8).then(|| self.held.pop_front());
+                oldest.flatten().inspect(|message| self.use_delivery(message));
+            }
+            _ => {
+                let max = self.random.usize(1..=BATCH);
+                let mut messages = self.receive(max);
+                if let Some(message) = messages.pop_if(|_| self.random.u8(..4) == 0) {
+                    self.use_delivery(&message);
+                    self.held.push_back(message);
+                    self.held.truncate(32);
+                }
+                self.ack(&messages);
+            }
+        }
+    }
+
+    fn pass_one(&mut self) -> bool {
+        self.send(1);
+        let messages = self.receive(1);
+        self.ack(&messages)
+    }
+
+    /// Odd serial numbers have no key, so that only dueq could keep them from being stored twice.
+    fn send(&mut self, count: usize) {
+        let mut next = || {
+            self.serial += 1;
+            Operation::new(Kind::Send, self.serial, [0, 0, 5_000, 40_000][self.random.usize(..4)])
+        };
+        let queue = self.queue;
+        self.recorder.record((0..count).map(|_| next()).collect(), |operations| {
+            let texts: Vec<_> = operations.iter().map(|op| op.subject.to_string()).collect();
+            let batch = operations.iter().zip(&texts).map(|(op, text)| Outgoing {
+                body: text.as_bytes(),
+                key: (op.subject % 2 == 0).then_some(text.as_bytes()),
+                due: Due::In(Duration::from_micros(op.wait)),
+            });
+            let results = queue.send_many(&batch.collect::<Vec<_>>());
+            answer_each(operations, &results);
+        });
+    }
+
+    fn cancel(&mut self) {
+        let serial = self.serial.saturating_sub(self.random.u64(..8)) & !1;
+        self.recorder.record(vec![Operation::new(Kind::Cancel, serial, 0)], |operations| {
+            operations[0].answer = Answer::of(&self.queue.cancel(serial.to_string().as_bytes()));
+        });
+    }
+
+    fn take_number(&mut self, orders: &Orders) {
+        self.recorder.record(vec![Operation::new(Kind::Order, 0, 0)], |operations| {
+            let id = orders.next("1", "110100", "0001");
+            // No fault here takes a counter back.
+            let went_back = matches!(&id, Err(Error::Store(why)) if why.contains("went back"));
+            operations[0].answer = if went_back { Answer::Wrong } else { Answer::of(&id) };
+            operations[0].subject =
+                id.map_or(0, |id| id.year() as u64 * 100_000_000 + u64::from(id.sequence()));
+        });
+    }
+
+    fn receive(&mut self, max: usize) -> Vec<Message> {
+        let mut messages = Vec::new();
+        self.recorder.record(vec![Operation::new(Kind::Receive, 0, 0)], |operations| {
+            match self.queue.receive_many(max, ms(self.random.u64(..2)).into()) {
+                Ok(received) => {
+                    messages = received;
+                    let leased = |message| Operation {
+                        answer: Answer::Done,
+                        ..through(message, Kind::Receive, LEASE)
+                    };
+                    *operations = messages.iter().map(leased).collect();
+                }
+                failure => operations[0].answer = Answer::of(&failure),
+            }
+        });
+        messages
+    }
+
+    /// Says whether any was acknowledged.
+    fn ack(&mut self, messages: &[Message]) -> bool {
+        let mut any = false;
+        if !messages.is_empty() {
+            let acks = messages.iter().map(|message| through(message, Kind::Ack, Duration::ZERO));
+            self.recorder.record(acks.collect(), |operations| {
+                answer_each(operations, &Message::ack_many(&messages.iter().collect::<Vec<_>>()));
+                any = operations.iter().any(|op| op.answer == Answer::Done);
+            });
+        }
+        any
+    }
+
+    fn use_delivery(&mut self, message: &Message) {
+        let (kind, wait) =
+            [(Kind::Ack, Duration::ZERO), (Kind::Retry, ms(20)), (Kind::Extend, LEASE)]
+                [self.random.usize(..3)];
+        self.recorder.record(vec![through(message, kind, wait)], |operations| {
+            operations[0].answer = Answer::of(&match kind {
+                Kind::Ack => message.ack(),
+                Kind::Retry => message.retry(wait),
+                _ => message.extend(wait),
+            });
+        });
+    }
+}
+
+pub fn serial_of(body: &[u8]) -> u64 {
+    str::from_utf8(body).unwrap().parse().unwrap()
+}
+
+fn through(message: &Message, kind: Kind, wait: Duration) -> Operation {
+    let operation = Operation::new(kind, serial_of(message.body()), wait.as_micros() as u64);
+    Operation { id: message.id(), attempt: message.attempt().into(), ..operation }
+}
+
+fn answer_each(operations: &mut [Operation], results: &dueq::Result<Vec<dueq::Result<()>>>) {
+    for (index, op) in operations.iter_mut().enumerate() {
+        op.answer =
+            results.as_ref().map_or_else(|_| Answer::of(results), |each| Answer::of(&each[index]));
+    }
+}

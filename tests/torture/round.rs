@@ -1,0 +1,191 @@
+//! One round: client processes on one queue, under a series of faults, and then the check.
+
+use crate::checker::{self, History, Rule};
+use crate::client::serial_of;
+use crate::faults::Fault;
+use crate::history::{self, Answer, Kind, Operation};
+use crate::shim::Shim;
+use crate::soak::Soak;
+use crate::support::{Proxy, Server, Target, eventually, ms, unique_name};
+use dueq::{MAX_BATCH, Queue, QueueOptions, Timeout};
+use fastrand::Rng;
+use std::collections::{BTreeMap, BTreeSet};
+use std::path::PathBuf;
+use std::process::{Child, Command, Stdio};
+use std::time::Duration;
+use std::{env, thread};
+use tempfile::TempDir;
+
+/// What a loaded machine may add to a call.
+const SCHEDULING_SLACK: Duration = ms(2000);
+
+pub enum Site<'a> {
+    File(PathBuf),
+    /// The server, if it is ours to kill.
+    Network(Option<&'a Server>),
+}
+
+#[derive(Clone)]
+pub struct Plan {
+    /// Each kind of fault, and its weight.
+    pub faults: Vec<(Fault, usize)>,
+    /// The round goes on until it has had both.
+    pub least_faults: u64,
+    pub least_operations: u64,
+    pub clients: usize,
+    pub threads: usize,
+    pub between_faults: Duration,
+    pub timeout: Duration,
+    pub relaxed: bool,
+}
+
+pub struct Report {
+    pub faults: BTreeMap<Fault, u64>,
+    pub operations: u64,
+    pub calls: u64,
+    pub done: u64,
+    pub unknown: u64,
+    pub years: BTreeSet<u64>,
+    pub soak: Soak,
+    pub violations: Vec<(Rule, Vec<Operation>)>,
+}
+
+pub struct Round<'a> {
+    pub site: Site<'a>,
+    pub shim: &'a Shim,
+    pub proxy: Option<Proxy>,
+    /// Only a power cut kills the first, so that its resources can be watched.
+    pub clients: Vec<Client>,
+    pub random: Rng,
+    pub history: History,
+    pub plan: &'a Plan,
+    url: String,
+    queue: String,
+    directory: TempDir,
+    started: u64,
+}
+
+pub struct Client(pub Child);
+
+impl Drop for Client {
+    fn drop(&mut self) {
+        let _ = (self.0.kill(), self.0.wait());
+    }
+}
+
+pub fn run(target: &dyn Target, site: Site, shim: &Shim, plan: &Plan, seed: u64) -> Report {
+    drop(target.store());
+    let proxy = matches!(site, Site::Network(_)).then(|| Proxy::to(target));
+    let url = proxy.as_ref().map_or(target.url(), |proxy| proxy.url.clone());
+    let history = History {
+        deadline: (plan.timeout + SCHEDULING_SLACK).as_micros() as u64,
+        ..History::default()
+    };
+    let (random, queue, directory) = (Rng::with_seed(seed), unique_name(), TempDir::new().unwrap());
+    let mut round = Round {
+        site,
+        shim,
+        proxy,
+        clients: Vec::new(),
+        random,
+        history,
+        plan,
+        url,
+        queue,
+        directory,
+        started: seed << 16,
+    };
+    round.start_clients();
+
+    let (mut faults, mut soak) = (BTreeMap::new(), Soak::default());
+    let weighted: Vec<_> =
+        plan.faults.iter().flat_map(|&(fault, weight)| vec![fault; weight]).collect();
+    // Each kind comes once before chance takes over.
+    let mut first = plan.faults.iter().map(|(fault, _)| *fault);
+    while faults.values().sum::<u64>() < plan.least_faults
+        || !round.has_operations(plan.least_operations)
+    {
+        thread::sleep(plan.between_faults.mul_f64(2.0 * round.random.f64()));
+        let fault = first.next().unwrap_or_else(|| weighted[round.random.usize(..weighted.len())]);
+        if fault.inflict(&mut round) {
+            *faults.entry(fault).or_default() += 1;
+        }
+        soak.sample(round.clients[0].0.id(), &round.site);
+    }
+    round.finish(target, faults, soak)
+}
+
+impl Round<'_> {
+    pub fn start_clients(&mut self) {
+        while self.clients.len() < self.plan.clients {
+            self.started += 1;
+            let Plan { threads, timeout, relaxed, .. } = self.plan;
+            let mut command = Command::new(env::current_exe().unwrap());
+            command.args(["client", &self.url, &self.queue]).arg(self.directory.path());
+            command.args([
+                self.started.to_string(),
+                threads.to_string(),
+                timeout.as_millis().to_string(),
+                relaxed.to_string(),
+            ]);
+            let has = |fault| self.plan.faults.iter().any(|(planned, _)| *planned == fault);
+            if has(Fault::ClockStep) {
+                command.env("SHIM_SKEW", ["0", "0", "3600", "-3600"][self.started as usize % 4]);
+            }
+            if has(Fault::PowerCut) {
+                command.env("SHIM_POWER", "1");
+            }
+            self.clients
+                .push(Client(command.env("TZ", "UTC0").stdin(Stdio::piped()).spawn().unwrap()));
+        }
+    }
+
+    fn has_operations(&self, count: u64) -> bool {
+        history::operations_at_least(self.directory.path()) >= count
+    }
+
+    fn finish(mut self, target: &dyn Target, faults: BTreeMap<Fault, u64>, soak: Soak) -> Report {
+        self.shim.set_clock_offset(0);
+        for Client(client) in &mut self.clients {
+            self.history.survivors.push((client.id(), history::now()));
+            drop(client.stdin.take());
+        }
+        for Client(client) in &mut self.clients {
+            eventually("a client to recover and finish", || client.try_wait().unwrap().is_some());
+            assert!(client.wait().unwrap().success(), "a client failed: {:?}", client.wait());
+        }
+        self.proxy = None;
+        self.history.stored =
+            stored(&Queue::open(&target.store(), &self.queue, &QueueOptions::default()).unwrap());
+
+        let (operations, calls) = history::read(self.directory.path());
+        let years = operations
+            .iter()
+            .filter(|op| op.kind == Kind::Order && op.subject > 0)
+            .map(|op| op.subject / 100_000_000)
+            .collect();
+        let [done, unknown] = [Answer::Done, Answer::Unknown]
+            .map(|answer| operations.iter().filter(|op| op.answer == answer).count() as u64);
+        let count = operations.len() as u64;
+        let violations = checker::check(History { operations, ..self.history });
+        Report { faults, operations: count, calls, done, unknown, years, soak, violations }
+    }
+}
+
+/// Empties the queue, and gives the serial number and id of each message that it had.
+fn stored(queue: &Queue) -> Vec<(u64, u64)> {
+    let mut found = Vec::new();
+    while queue.stats().unwrap() != dueq::Stats::default() {
+        let messages = queue.receive_many(MAX_BATCH, Timeout::ZERO).unwrap_or_default();
+        found.extend(messages.iter().map(|message| (serial_of(message.body()), message.id())));
+        dueq::Message::ack_many(&messages.iter().collect::<Vec<_>>()).unwrap();
+        for state in [dueq::State::Delayed, dueq::State::Leased, dueq::State::Dead] {
+            for listed in queue.list(state, None, MAX_BATCH).unwrap() {
+                let entry = queue.find_id(listed.id()).unwrap();
+                found.push((serial_of(entry.body().unwrap()), entry.id()));
+                queue.purge(&entry).unwrap();
+            }
+        }
+    }
+    found
+}
