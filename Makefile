@@ -1,6 +1,7 @@
 # make          builds the library          make demo     runs the shop example
 # make install  installs it under PREFIX    make test     runs every check
 # make dist     builds the tarballs         make bench    measures dueq beside its peers
+# make torture  runs the long fault run   make fuzz     runs the fuzzers
 #
 # FEATURES picks the stores and the `dueq` command (cli), as in `make FEATURES=sqlite` or `make FEATURES=`.
 
@@ -14,6 +15,7 @@ BUILD := build
 STAGE := $(CURDIR)/$(BUILD)/prefix
 NEED := scripts/need.sh
 
+PACKAGES_cli := unixodbc-dev
 PACKAGES_odbc := unixodbc-dev
 PACKAGES_sqlite := libsqlite3-dev
 LIBRARY_PACKAGES := binutils pkg-config $(foreach feature,$(FEATURES),$(PACKAGES_$(feature)))
@@ -25,7 +27,7 @@ BENCH_PACKAGES := libaprutil1-dev libatomic-queue-dev libboost-dev libck-dev lib
 	$(if $(shell command -v javac),,default-jdk-headless) $(if $(shell command -v npm),,npm)
 
 .PHONY: all install dist stage examples demo headers abi-baseline lint test test-tools c-programs test-c test-rust \
-	test-stores bench bench-build clean
+	test-stores torture fuzz bench bench-build clean
 .NOTPARALLEL:
 
 all:
@@ -66,6 +68,8 @@ lint: test-tools
 	$(CARGO) fmt --check
 	$(CARGO) clippy --locked --all-targets -- -D warnings
 	$(CARGO) clippy --locked --no-default-features -- -D warnings
+	$(CARGO) fmt --check --manifest-path fuzz/Cargo.toml
+	RUSTFLAGS="--cfg fuzzing" $(CARGO) clippy --locked --manifest-path fuzz/Cargo.toml -- -D warnings
 	shellcheck .ci/run benches/*.sh scripts/*.sh tests/c/*.sh
 	scripts/lint-lua.sh
 	scripts/parse-tsql.sh $(BUILD)/maxdop
@@ -85,6 +89,16 @@ test-rust: c-programs
 # ONLY picks tests by name, as in `make test-stores ONLY=sqlite::`.
 test-stores: c-programs
 	DUEQ_TEST_BUILD="$(CURDIR)/$(BUILD)" $(CARGO) test --locked --test stores -- $(ONLY)
+
+torture: test-tools
+	DUEQ_TORTURE_LONG=1 $(CARGO) test --locked --profile torture --test torture -- $(ONLY)
+
+FUZZ_SECONDS ?= 60
+fuzz: test-tools
+	command -v cargo-fuzz >/dev/null || $(CARGO) install cargo-fuzz
+	for target in $$($(CARGO) fuzz list); do \
+		RUSTC_BOOTSTRAP=1 $(CARGO) fuzz run $$target -- -max_total_time=$(FUZZ_SECONDS) -dict=fuzz/words.dict || exit; \
+	done
 
 # ONLY picks rows by name, as in `make bench ONLY=Ring`.
 bench: bench-build $(BUILD)/bench/beanstalkd

@@ -30,6 +30,17 @@ put 644 "$scratch/dueq.pc" lib/pkgconfig/dueq.pc
 put 644 "$scratch/dueq-config.cmake" lib/cmake/dueq/dueq-config.cmake
 put 644 "$scratch/dueq-config-version.cmake" lib/cmake/dueq/dueq-config-version.cmake
 put 755 "$built/libdueq.so" "lib/libdueq.so.$version"
-[ ! -e "$built/dueq" ] || put 755 "$built/dueq" bin/dueq
 ln -sf "libdueq.so.$version" "$prefix/lib/$soname"
 ln -sf "$soname" "$prefix/lib/libdueq.so"
+
+[ -e "$built/dueq" ] || exit 0
+put 755 "$built/dueq" bin/dueq
+"$built/dueq" man "$scratch"
+for page in "$scratch"/*.1; do
+    put 644 "$page" "share/man/man1/${page##*/}"
+done
+for completion in bash:bash-completion/completions/dueq zsh:zsh/site-functions/_dueq \
+    fish:fish/vendor_completions.d/dueq.fish; do
+    "$built/dueq" completions "${completion%%:*}" >"$scratch/completion"
+    put 644 "$scratch/completion" "share/${completion#*:}"
+done

@@ -43,6 +43,8 @@ pub use queue::{Due, Entry, Message, Outgoing, Queue, QueueOptions, State, Stats
 pub use ring::Ring;
 #[cfg(feature = "odbc")]
 pub use store::Dialect;
+#[cfg(fuzzing)]
+pub use store::parse_server_url;
 pub use store::{MAX_BATCH, MAX_BODY, MAX_KEY, MAX_NAME, MAX_REASON, Store, StoreOptions};
 pub use time::Timeout;
 pub use worker::{Feed, Log, MAX_THREADS, Outcome, Workers};

@@ -5,6 +5,7 @@ use crate::store::op::{Action, Phase, Row, Selection, Update};
 use crate::store::{Body, Key, MAX_BATCH, Reason, check_size};
 use crate::{Error, Result};
 use std::ffi::CStr;
+use std::fmt;
 
 /// Where a stored message stands.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -37,6 +38,17 @@ impl State {
     }
 }
 
+impl fmt::Display for State {
+    fn fmt(&self, formatter: &mut fmt::Formatter) -> fmt::Result {
+        formatter.pad(match self {
+            Self::Ready => "ready",
+            Self::Delayed => "delayed",
+            Self::Leased => "leased",
+            Self::Dead => "dead",
+        })
+    }
+}
+
 /// How many messages a queue has in each state.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 #[allow(missing_docs, reason = "the counts are those of `State`")]
@@ -47,6 +59,18 @@ pub struct Stats {
     pub dead: u64,
     /// How long the oldest ready message has been ready, or 0 if none is.
     pub oldest_ready_age_ms: i64,
+}
+
+impl Stats {
+    /// The count for one state.
+    pub fn count(&self, state: State) -> u64 {
+        match state {
+            State::Ready => self.ready,
+            State::Delayed => self.delayed,
+            State::Leased => self.leased,
+            State::Dead => self.dead,
+        }
+    }
 }
 
 /// A stored message, as it was when looked at.

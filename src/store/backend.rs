@@ -46,6 +46,9 @@ pub(crate) trait Connection: Send {
 
     fn ping(&mut self) -> Result<()>;
 
+    /// The store's clock.
+    fn unix_ms(&mut self) -> Result<i64>;
+
     /// Performs the ops in order, and answers each.
     fn apply(&mut self, ops: &[Op]) -> Result<Vec<Answer>>;
 

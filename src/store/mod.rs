@@ -17,6 +17,13 @@ mod redis;
 mod sqlite;
 mod url;
 
+/// Parses a server's URL without connecting to it.
+#[cfg(fuzzing)]
+#[doc(hidden)]
+pub fn parse_server_url(url: &OsStr) -> Result<()> {
+    url::backend(url, &StoreOptions::default(), Deadline::Never).map(drop)
+}
+
 pub(crate) use backend::Connection;
 pub(crate) use batcher::{Batcher, Load};
 pub(crate) use bytes::{Body, Key, QueueName, Reason, check_size};
@@ -79,6 +86,11 @@ impl Store {
         names.sort();
         names.dedup();
         Ok(names)
+    }
+
+    /// The store's clock, by which messages fall due, in Unix milliseconds.
+    pub fn unix_ms(&self) -> Result<i64> {
+        self.read(|connection| connection.unix_ms())
     }
 
     /// Adds a value to the classic queue table of a SQL server.

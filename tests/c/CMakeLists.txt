@@ -39,6 +39,7 @@ c_test(signals sqlite:test.db)
 c_test(workers sqlite:test.db)
 script_test(abi)
 script_test(headers)
+script_test(manual)
 script_test(linking)
 script_test(packaging)
 # These two build the library again, in one shared directory.
@@ -49,8 +50,8 @@ add_executable(fork_own_sqlite fork_own_sqlite.c)
 target_link_libraries(fork_own_sqlite dueq::dueq sqlite3)
 add_test(NAME fork_own_sqlite COMMAND ${scratch} $<TARGET_FILE:fork_own_sqlite>)
 
-# These need a server, so the store tests run them.
-foreach(name outage sigpipe sql_dequeue)
+# The store tests run these.
+foreach(name memory_cap outage sigpipe sql_dequeue)
   add_executable(${name} ${name}.c)
   target_link_libraries(${name} dueq::dueq)
 endforeach()

@@ -3,9 +3,12 @@
 //! Tests are named `TARGET::FILE::CASE`, so `cargo test --test stores sqlite::` picks one store.
 
 #[macro_use]
+#[path = "../support/mod.rs"]
 mod support;
 
+mod command;
 mod conformance;
+mod formats;
 mod network;
 mod network_programs;
 mod odbc;
@@ -23,5 +26,6 @@ fn main() -> ExitCode {
     sqlite::register(&mut suite);
     odbc::register(&mut suite);
     redis_store::register(&mut suite);
+    formats::register(&mut suite);
     suite.run(&Arguments::from_args())
 }

@@ -1,7 +1,7 @@
 //! C programs behind a network that fails.
 
-use crate::programs::{output_of, program};
-use crate::support::{Fault, Proxy, Target};
+use crate::programs::program;
+use crate::support::{Fault, Proxy, Target, output_of};
 use std::io::{BufRead, BufReader};
 use std::process::Stdio;
 

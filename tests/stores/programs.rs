@@ -1,6 +1,6 @@
 //! The C examples and C tests, run on each store.
 
-use crate::support::Target;
+use crate::support::{Target, output_of};
 use std::env;
 use std::io::{BufRead, BufReader};
 use std::path::{Path, PathBuf};
@@ -13,14 +13,6 @@ pub fn program(name: &str, directory: &Path) -> Command {
         Command::new(PathBuf::from(env::var_os("DUEQ_TEST_BUILD").unwrap()).join(name));
     command.current_dir(directory);
     command
-}
-
-/// What it printed, if it succeeded.
-pub fn output_of(command: &mut Command) -> String {
-    let output = command.output().unwrap();
-    let text = String::from_utf8_lossy(&[output.stdout, output.stderr].concat()).into_owned();
-    assert!(output.status.success(), "{:?}: {}\n{text}", command.get_program(), output.status);
-    text
 }
 
 pub fn run(name: &str, target: &dyn Target) -> String {
@@ -49,6 +41,10 @@ cases! {
 
     fn signals_fail_nothing(target) {
         assert_eq!(run("tests/signals", target), "");
+    }
+
+    fn the_host_lives_under_a_memory_cap(target) {
+        assert_eq!(run("tests/memory_cap", target), "");
     }
 
     fn a_consumer_gets_what_another_process_sends(target) {

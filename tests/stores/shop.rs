@@ -1,7 +1,7 @@
 //! The shop example, on each store that keeps order numbers.
 
-use crate::programs::{output_of, program};
-use crate::support::{Target, eventually, ms};
+use crate::programs::program;
+use crate::support::{Target, eventually, ms, output_of};
 use dueq::{Orders, OrdersOptions};
 use std::process::{Command, Stdio};
 use std::{fs, thread};

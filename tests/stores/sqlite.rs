@@ -2,12 +2,11 @@
 
 use crate::conformance::{self, orders};
 use crate::programs;
-use crate::support::{Suite, Target, in_threads, ms, unique_name};
+use crate::support::{Sqlite, Suite, Target, in_threads, ms};
 use dueq::{Due, Orders, OrdersOptions, Queue, QueueOptions, Store, StoreOptions, Timeout};
 use rusqlite::Connection;
 use std::fs;
-use std::path::{Path, PathBuf};
-use tempfile::TempDir;
+use std::path::Path;
 
 pub fn register(suite: &mut Suite) {
     suite
@@ -15,42 +14,8 @@ pub fn register(suite: &mut Suite) {
         .shared(conformance::QUEUES)
         .shared(&[orders::CASES])
         .cases(CASES)
+        .cases(crate::command::ON_SQLITE)
         .with_programs(|group| group.shared(&[programs::CASES, crate::shop::CASES]));
-}
-
-pub struct Sqlite(TempDir);
-
-impl Sqlite {
-    pub fn new() -> Self {
-        Self(TempDir::new().unwrap())
-    }
-
-    pub fn path(&self) -> PathBuf {
-        self.0.path().join("dueq.db")
-    }
-
-    fn other_file(&self) -> PathBuf {
-        self.0.path().join(unique_name())
-    }
-}
-
-impl Target for Sqlite {
-    fn url(&self) -> String {
-        format!("sqlite:{}", self.path().display())
-    }
-
-    fn set_counter(&self, year: i16, next: Option<i64>) {
-        let db = Connection::open(self.path()).unwrap();
-        match next {
-            Some(next) => {
-                db.execute("REPLACE INTO order_sequence VALUES (?, ?)", (year.to_string(), next))
-            }
-            None => {
-                db.execute("DELETE FROM order_sequence WHERE sequence_key = ?", [year.to_string()])
-            }
-        }
-        .unwrap();
-    }
 }
 
 fn open(path: &Path) -> dueq::Result<Store> {
@@ -87,6 +52,20 @@ cases! {
             let path = sqlite.other_file();
             fs::write(&path, text).unwrap();
             assert_refused_unharmed(&path, "not a database");
+        }
+    }
+
+    fn a_truncated_file_gives_errors_and_is_left_unharmed(sqlite) {
+        let path = sqlite.other_file();
+        let first = queue(&open(&path).unwrap());
+        (0..200).for_each(|_| first.send(&[1; 500], None, Due::NOW).unwrap());
+        drop(first);
+        let whole = fs::read(&path).unwrap();
+        for length in [50, 100, 2048, whole.len() / 2, whole.len() - 2048, whole.len() - 100] {
+            fs::write(&path, &whole[..length]).unwrap();
+            let sent = open(&path).and_then(|store| queue(&store).send(b"", None, Due::NOW));
+            assert!(matches!(sent, Err(dueq::Error::Store(_) | dueq::Error::Schema(_))), "{length}: {sent:?}");
+            assert!(fs::read(&path).unwrap() == whole[..length]);
         }
     }
 

@@ -1,64 +1,126 @@
 //! The operator's command.
 
-use clap::{Parser, Subcommand, ValueEnum};
+mod arguments;
+mod change;
+mod count;
+mod doctor;
+mod look;
+mod open;
+mod orders;
+mod sweep;
+mod text;
+mod threshold;
+mod when;
+
+use anyhow::Result;
+use arguments::{Arguments, Command};
+use clap::{CommandFactory, Parser};
 use dueq::{Dialect, Store, StoreOptions};
+use std::io::{self, Write};
 use std::process::ExitCode;
 
-#[derive(Parser)]
-#[command(version, about)]
-struct Arguments {
-    /// The store. The variable keeps a password out of the process list.
-    #[arg(long, env = "DUEQ_URL", hide_env_values = true, global = true)]
-    url: Option<String>,
-    #[command(subcommand)]
-    command: Command,
-}
-
-#[derive(Subcommand)]
-enum Command {
-    /// Create or upgrade the schema
-    Migrate {
-        /// Replace procedures named enqueue and dequeue that dueq did not install
-        #[arg(long)]
-        replace_procedures: bool,
-    },
-    /// Print the script that creates the schema
-    Schema {
-        server: Server,
-        /// Replace procedures named enqueue and dequeue that dueq did not install
-        #[arg(long)]
-        replace_procedures: bool,
-    },
-}
-
-#[derive(Clone, Copy, ValueEnum)]
-enum Server {
-    Sqlserver,
-    Mysql,
+/// As monitoring plugins have them.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+enum Exit {
+    Done,
+    NotDoneOrWarning,
+    Critical,
+    Failure,
 }
 
 fn main() -> ExitCode {
-    let arguments = Arguments::parse();
-    match arguments.command {
-        Command::Schema { server, replace_procedures } => {
-            let dialect = match server {
-                Server::Sqlserver => Dialect::SqlServer,
-                Server::Mysql => Dialect::MySql,
-            };
-            print!("{}", dialect.schema_script(replace_procedures));
+    let exit = match Arguments::try_parse() {
+        Ok(arguments) => {
+            run(arguments, &mut io::stdout().lock()).unwrap_or_else(|error| report(&error))
         }
-        Command::Migrate { replace_procedures } => {
-            let options = StoreOptions {
-                migrate: true,
-                relaxed: true,
-                replace_procedures,
-                ..StoreOptions::default()
-            };
-            if let Err(error) = Store::open(arguments.url.unwrap_or_default(), &options) {
-                eprintln!("dueq: {error}");
-                return ExitCode::FAILURE;
+        Err(error) => {
+            let _ = error.print();
+            if error.use_stderr() { Exit::Failure } else { Exit::Done }
+        }
+    };
+    ExitCode::from(exit as u8)
+}
+
+fn report(error: &anyhow::Error) -> Exit {
+    if error
+        .downcast_ref::<io::Error>()
+        .is_some_and(|error| error.kind() == io::ErrorKind::BrokenPipe)
+    {
+        return Exit::Done;
+    }
+    text::tell(&format!("dueq: {error:#}"));
+    match error.downcast_ref::<dueq::Error>() {
+        Some(error) if !error.is_failure() => Exit::NotDoneOrWarning,
+        _ => Exit::Failure,
+    }
+}
+
+fn run(Arguments { store, command }: Arguments, out: &mut dyn Write) -> Result<Exit> {
+    match command {
+        Command::Queues(counting) => return count::run(&store, None, &counting, out),
+        Command::Stats { queue, counting } => {
+            return count::run(&store, Some(&queue), &counting, out);
+        }
+        Command::Doctor => return doctor::run(&store, out),
+        Command::List { queue, state, limit, after, json } => {
+            let page = look::Page { state: state.map(Into::into), limit: limit as usize, after };
+            look::list(&store.look(&queue)?, &page, json, out)?;
+        }
+        Command::Show { message, json, body } => {
+            let entry = store.look(&message.queue)?.find(&message.which)?;
+            if body {
+                text::write_body(entry.body().unwrap_or_default(), out)?
+            } else {
+                look::show(&entry, json, out)?
             }
         }
+        Command::Send { queue, key, due } => {
+            change::send(&store, &queue, key.as_deref(), due.get())?
+        }
+        Command::Receive { queue, wait, release } => {
+            change::receive(&store.change(&queue)?, wait, release, out)?
+        }
+        Command::Cancel(message) => {
+            change::by_key(&store, &message, |queue, key| queue.cancel(key))?
+        }
+        Command::Reschedule { message, due, only_later } => {
+            let call = if only_later { dueq::Queue::postpone } else { dueq::Queue::reschedule };
+            change::by_key(&store, &message, |queue, key| call(queue, key, due.get()))?;
+        }
+        Command::Delete(message) => change::delete(&store.change(&message.queue)?, &message.which)?,
+        Command::Redrive { queue, which } => sweep::redrive(&store.change(&queue)?, &which, out)?,
+        Command::Purge { queue, which, state, all, yes } => {
+            let states = if all {
+                dueq::State::ALL.into()
+            } else {
+                state.into_iter().map(Into::into).collect()
+            };
+            return sweep::purge(&store.change(&queue)?, &which, states, yes, out);
+        }
+        Command::Orders(command) => orders::run(&store, command, out)?,
+        Command::Migrate(arguments::Replacing { replace_procedures }) => {
+            let options = StoreOptions {
+                migrate: true,
+                create: true,
+                replace_procedures,
+                ..store.for_looking()
+            };
+            Store::open(store.url()?, &options)?;
+            writeln!(out, "the schema is up to date")?;
+        }
+        Command::Schema { server, replacing } => {
+            out.write_all(
+                Dialect::from(server).schema_script(replacing.replace_procedures).as_bytes(),
+            )?;
+        }
+        Command::Completions { shell } => {
+            // It would panic on a closed pipe.
+            let mut script = Vec::new();
+            clap_complete::generate(shell, &mut Arguments::command(), "dueq", &mut script);
+            out.write_all(&script)?;
+        }
+        Command::Man { directory } => clap_mangen::generate_to(Arguments::command(), directory)?,
     }
-    ExitCode::SUCCESS
+    out.flush()?;
+    Ok(Exit::Done)
 }

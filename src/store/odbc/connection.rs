@@ -146,6 +146,11 @@ impl Connection for OdbcConnection {
         self.execute("SELECT 1", NO_COLUMNS).map(drop)
     }
 
+    fn unix_ms(&mut self) -> Result<i64> {
+        let [_, now_ms] = integers(&self.call_for_one("dueq_info", &[], shape(2, 0))?);
+        Ok(now_ms)
+    }
+
     fn apply(&mut self, ops: &[Op]) -> Result<Vec<Answer>> {
         if let Action::Claim { terms, .. } = ops[0].action {
             return self.claim(ops, terms);

@@ -53,6 +53,13 @@ impl Connection for RedisConnection {
         Ok(())
     }
 
+    fn unix_ms(&mut self) -> Result<i64> {
+        let time =
+            self.route.ask_master(0, &redis::cmd("TIME")).map_err(|error| self.explain(&error))?;
+        let (seconds, micros): (i64, i64) = parse(time)?;
+        Ok(seconds * 1000 + micros / 1000)
+    }
+
     fn apply(&mut self, ops: &[Op]) -> Result<Vec<Answer>> {
         let (queue, token) = (&ops[0].queue, op::new_token());
         let sends = ops.iter().filter(|op| matches!(op.action, Action::Send { .. })).count();

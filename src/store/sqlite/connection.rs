@@ -3,7 +3,7 @@
 use super::{Database, beside, change, error, look, schema};
 use crate::store::op::{Answer, Census, CounterChange, Op, Row, Selection};
 use crate::store::{Connection, QueueName};
-use crate::time::Deadline;
+use crate::time::{self, Deadline};
 use crate::{Error, Result};
 use rusqlite::{ErrorCode, OptionalExtension};
 use std::sync::Arc;
@@ -83,6 +83,10 @@ impl Connection for SqliteConnection {
 
     fn ping(&mut self) -> Result<()> {
         Ok(())
+    }
+
+    fn unix_ms(&mut self) -> Result<i64> {
+        Ok(time::unix_millis())
     }
 
     fn apply(&mut self, ops: &[Op]) -> Result<Vec<Answer>> {

@@ -10,8 +10,14 @@ mod sending;
 use crate::support::{Cases, Target};
 use dueq::{Message, Queue, Timeout};
 
-pub const QUEUES: &[Cases<dyn Target>] =
-    &[sending::CASES, leases::CASES, admin::CASES, concurrency::CASES, model::CASES];
+pub const QUEUES: &[Cases<dyn Target>] = &[
+    sending::CASES,
+    leases::CASES,
+    admin::CASES,
+    concurrency::CASES,
+    model::CASES,
+    crate::command::CASES,
+];
 
 fn take(queue: &Queue) -> Message {
     queue.receive(Timeout::ZERO).unwrap()
@@ -24,5 +30,5 @@ fn is_empty(queue: &Queue) -> bool {
 /// Ready, delayed, leased and dead.
 fn counts(queue: &Queue) -> [u64; 4] {
     let stats = queue.stats().unwrap();
-    [stats.ready, stats.delayed, stats.leased, stats.dead]
+    dueq::State::ALL.map(|state| stats.count(state))
 }

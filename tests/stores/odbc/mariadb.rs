@@ -1,9 +1,8 @@
 //! Cases that restart or reconfigure a MariaDB of their own.
 
 use super::schema::use_everything;
-use crate::programs::output_of;
 use crate::support::sql::Sql;
-use crate::support::{Target, ms};
+use crate::support::{Target, ms, output_of};
 use dueq::{Due, Orders, OrdersOptions, Store, StoreOptions, Timeout};
 use std::fs::{self, File};
 use std::process::Command;

@@ -1,8 +1,8 @@
 //! The C programs that need a SQL server.
 
-use crate::programs::{output_of, program, run};
+use crate::programs::{program, run};
 use crate::support::sql::Sql;
-use crate::support::{Target, in_threads};
+use crate::support::{Target, in_threads, output_of};
 
 cases! {
     on Sql;

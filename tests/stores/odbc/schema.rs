@@ -37,6 +37,10 @@ cases! {
         in_threads(5, |_| use_everything(&sql.migrate().unwrap()));
     }
 
+    fn the_sample_of_version_1_opens_whole(sql) {
+        crate::formats::check_sql(sql);
+    }
+
     fn a_newer_schema_is_refused(sql) {
         let sql = sql.blank().migrated();
         sql.session().run("INSERT INTO dueq_schema VALUES (99)");

@@ -1,9 +1,8 @@
 //! TLS, Unix sockets and ACL users.
 
 use super::open;
-use crate::programs::output_of;
 use crate::support::redis_servers::Redis;
-use crate::support::{EVENTUALLY, Target, free_port, ms};
+use crate::support::{EVENTUALLY, Target, free_port, ms, output_of};
 use dueq::{Due, Queue, QueueOptions};
 use std::process::Command;
 

@@ -1,0 +1,151 @@
+//! `doctor`: checks a store step by step, changing nothing, and says how to mend what it finds.
+
+use crate::arguments::StoreArguments;
+use crate::open::Opened;
+use crate::{Exit, text};
+use anyhow::Result;
+use dueq::{Error, MAX_SEQUENCE, Orders, OrdersOptions, State, Store, StoreOptions, Timeout};
+use jiff::Timestamp;
+use std::io::{self, Write};
+
+/// What opening shows, in the order in which it can fail.
+const OPENING: [(&str, &str); 4] = [
+    (
+        "driver",
+        "Correct the URL or the setting named, or install the driver: on Debian, tdsodbc or odbc-mariadb.",
+    ),
+    (
+        "connection",
+        "Check the path, or the host, port, database and TLS settings, and that the server runs.",
+    ),
+    ("login", "Check the user and password, and that the user may use this database or file."),
+    (
+        "schema",
+        "Run `dueq migrate` as a user who may create tables. For a newer schema, upgrade dueq.",
+    ),
+];
+const DURABILITY: &str =
+    "Change that setting on the server, or accept losing the last writes in a crash.";
+const PERMISSIONS: &str = "On SQL Server add the user to the role dueq_user, on MySQL grant EXECUTE on the \
+    database, and on Redis give it the ACL rules in docs/redis.md.";
+const CLOCK: &str = "Run NTP on both hosts. Delays are safe, but due times given as a date, and the year of an order number, are off by this.";
+const TOLERATED_CLOCK_MS: i64 = 1000;
+
+struct Report<'a> {
+    out: &'a mut dyn Write,
+    exit: Exit,
+}
+
+pub fn run(arguments: &StoreArguments, out: &mut dyn Write) -> Result<Exit> {
+    let (url, mut report) = (arguments.url()?, Report { out, exit: Exit::Done });
+    let opened = Store::open(url, &arguments.for_looking());
+    let failed_step = opened.as_ref().err().map(|error| match error {
+        Error::Invalid(_) | Error::TooLarge(_) | Error::Unsupported(_) => 0,
+        Error::Denied(_) => 2,
+        Error::Schema(_) => 3,
+        _ => 1,
+    });
+    for (name, _) in &OPENING[..failed_step.unwrap_or(OPENING.len())] {
+        report.good(name, "")?;
+    }
+    match opened {
+        Ok(store) => examine(
+            &store,
+            Store::open(url, &StoreOptions { relaxed: false, ..arguments.for_looking() }),
+            &mut report,
+        )?,
+        Err(error) => {
+            let (name, mend) = OPENING[failed_step.unwrap_or_default()];
+            report.bad(Exit::Failure, name, error, mend)?;
+        }
+    }
+    Ok(report.exit)
+}
+
+fn examine(store: &Store, strict: dueq::Result<Store>, report: &mut Report) -> Result<()> {
+    match strict {
+        Ok(_) => report.good("durability", "every write is synced")?,
+        Err(error) => report.bad(Exit::NotDoneOrWarning, "durability", error, DURABILITY)?,
+    }
+    match try_calls(
+        store,
+        &Opened::new(store, format!("dueq-doctor-{}", Timestamp::now()).as_bytes())?,
+    ) {
+        Ok(()) => report.good("permissions", "")?,
+        Err(error) => report.bad(Exit::Failure, "permissions", error, PERMISSIONS)?,
+    }
+    let before = Timestamp::now().as_millisecond();
+    match store.unix_ms().map(|theirs| theirs - before.midpoint(Timestamp::now().as_millisecond()))
+    {
+        Ok(ahead) if ahead.abs() <= TOLERATED_CLOCK_MS => {
+            report.good("clock", &format!("the store's differs by {ahead:+} ms"))?
+        }
+        Ok(ahead) => report.bad(
+            Exit::NotDoneOrWarning,
+            "clock",
+            format!("the store's differs by {ahead:+} ms"),
+            CLOCK,
+        )?,
+        Err(error) => report.bad(Exit::Failure, "clock", error, PERMISSIONS)?,
+    }
+    match Orders::open(store, &OrdersOptions::default())
+        .and_then(|orders| orders.counter(orders.year()))
+    {
+        Ok(next) if next > i64::from(MAX_SEQUENCE) / 10 * 9 => {
+            report.bad(
+                Exit::NotDoneOrWarning,
+                "numbers",
+                "over 90% of this year's are used",
+                "Lower max_block, which wastes some.",
+            )?;
+        }
+        Ok(next) => report.good("numbers", &format!("the next is {next}"))?,
+        Err(Error::Unsupported(why)) => report.line("note", "numbers", &why)?,
+        Err(error) => report.bad(
+            Exit::Failure,
+            "numbers",
+            error,
+            "Mend the table order_sequence, or the rights to it.",
+        )?,
+    }
+    Ok(())
+}
+
+/// Makes each kind of round trip on a queue that does not exist, where none can change anything.
+fn try_calls(store: &Store, Opened { queue, .. }: &Opened) -> dueq::Result<()> {
+    let calls = [
+        store.queues().err(),
+        queue.cancel(b"key").err(),
+        queue.receive(Timeout::from_millis(50)).err(),
+        queue.stats().err(),
+        queue.list(State::Dead, None, 1).err(),
+        queue.find_id(1).err(),
+    ];
+    calls.into_iter().flatten().find(Error::is_failure).map_or(Ok(()), Err)
+}
+
+impl Report<'_> {
+    fn good(&mut self, name: &str, detail: &str) -> io::Result<()> {
+        self.line("ok", name, detail)
+    }
+
+    fn bad(
+        &mut self,
+        exit: Exit,
+        name: &str,
+        problem: impl ToString,
+        mend: &str,
+    ) -> io::Result<()> {
+        self.exit = self.exit.max(exit);
+        self.line(if exit == Exit::Failure { "FAIL" } else { "WARN" }, name, &problem.to_string())?;
+        self.line("", "", mend)
+    }
+
+    fn line(&mut self, verdict: &str, name: &str, detail: &str) -> io::Result<()> {
+        writeln!(
+            self.out,
+            "{}",
+            format!("{verdict:6}{name:13}{}", text::printable(detail)).trim_end()
+        )
+    }
+}

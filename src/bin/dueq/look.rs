@@ -1,0 +1,135 @@
+//! `list` and `show`.
+
+use crate::open::Opened;
+use crate::{text, when};
+use anyhow::Result;
+use dueq::{Entry, MAX_BATCH, State};
+use serde_json::{Value, json};
+use std::ffi::CStr;
+use std::io::Write;
+use std::str::FromStr;
+
+/// Where a page ended: `STATE:TIME:ID`.
+#[derive(Clone, Copy)]
+pub struct Cursor(State, (i64, u64));
+
+pub struct Page {
+    pub state: Option<State>,
+    pub limit: usize,
+    pub after: Option<Cursor>,
+}
+
+impl FromStr for Cursor {
+    type Err = &'static str;
+
+    fn from_str(text: &str) -> Result<Self, Self::Err> {
+        let parse = || {
+            let [state, time, id] = text.split(':').collect::<Vec<_>>().try_into().ok()?;
+            let state = State::ALL.into_iter().find(|known| known.to_string() == state)?;
+            Some(Self(state, (time.parse().ok()?, id.parse().ok()?)))
+        };
+        parse().ok_or("use the cursor that the page before printed")
+    }
+}
+
+pub fn list(opened: &Opened, page: &Page, json: bool, out: &mut dyn Write) -> Result<()> {
+    // One more than the page holds shows whether there is another.
+    let mut entries = fetch(opened, page, page.limit + 1)?;
+    let has_more = entries.len() > page.limit;
+    entries.truncate(page.limit);
+    let next = entries
+        .last()
+        .filter(|_| has_more)
+        .map(|last| format!("{}:{}:{}", last.state(), last.visible_unix_ms(), last.id()));
+    if entries.is_empty() {
+        opened.check_exists()?;
+    }
+    if json {
+        return Ok(text::write_json(
+            &json!({ "messages": entries.iter().map(as_json).collect::<Value>(), "next": next }),
+            out,
+        )?);
+    }
+    let row = |entry: &Entry| {
+        let (id, state, attempts, bytes) =
+            (entry.id(), entry.state(), entry.attempts(), entry.body_len());
+        let (key, due) = (label(entry.key()), when::show_time(entry.due_unix_ms()));
+        format!("{id}\t{state}\t{key}\t{attempts}\t{due}\t{bytes}\t{}", reason(entry))
+    };
+    let heading = "ID\tSTATE\tKEY\tATTEMPTS\tDUE\tBYTES\tREASON".to_owned();
+    text::write_table([heading].into_iter().chain(entries.iter().map(row)), out)?;
+    next.inspect(|next| text::tell(&format!("for the next page, add --after {next}")));
+    Ok(())
+}
+
+fn fetch(opened: &Opened, page: &Page, count: usize) -> Result<Vec<Entry>> {
+    let mut entries = Vec::new();
+    let states = State::ALL
+        .into_iter()
+        .skip_while(|state| page.after.is_some_and(|cursor| cursor.0 != *state));
+    for state in states.filter(|state| page.state.is_none_or(|only| only == *state)) {
+        let mut after = page.after.filter(|cursor| cursor.0 == state).map(|cursor| cursor.1);
+        while let batch @ [.., last] =
+            &opened.queue.list(state, after, MAX_BATCH.min(count - entries.len()))?[..]
+        {
+            after = Some((last.visible_unix_ms(), last.id()));
+            entries.extend_from_slice(batch);
+        }
+    }
+    Ok(entries)
+}
+
+pub fn show(entry: &Entry, json: bool, out: &mut dyn Write) -> Result<()> {
+    const PREVIEW: usize = 2000;
+    if json {
+        return Ok(text::write_json(&as_json(entry), out)?);
+    }
+    let body = entry.body().unwrap_or_default();
+    let more = if body.len() > PREVIEW { " ... (--body prints it all)" } else { "" };
+    let visible = match entry.state() {
+        State::Ready => "ready since",
+        State::Delayed => "ready at",
+        State::Leased => "lease ends",
+        State::Dead => "dead since",
+    };
+    let lines = [
+        format!("id\t{}", entry.id()),
+        format!("key\t{}", label(entry.key())),
+        format!("state\t{}", entry.state()),
+        format!("attempts\t{}", entry.attempts()),
+        format!("due\t{}", when::show_time(entry.due_unix_ms())),
+        format!("{visible}\t{}", when::show_time(entry.visible_unix_ms())),
+        format!("reason\t{}", reason(entry)),
+        format!("bytes\t{}", body.len()),
+        format!("body\t{}{more}", text::escape(&body[..body.len().min(PREVIEW)])),
+    ];
+    Ok(text::write_table(lines, out)?)
+}
+
+pub fn label(label: Option<&CStr>) -> String {
+    label.map_or("-".into(), |label| text::escape(label.to_bytes()))
+}
+
+fn reason(entry: &Entry) -> String {
+    match entry.reason() {
+        None if entry.state() == State::Dead => "(out of attempts, or buried without one)".into(),
+        reason => label(reason),
+    }
+}
+
+fn as_json(entry: &Entry) -> Value {
+    let mut object = json!({
+        "id": entry.id(),
+        "state": entry.state().to_string(),
+        "attempts": entry.attempts(),
+        "due_unix_ms": entry.due_unix_ms(),
+        "visible_unix_ms": entry.visible_unix_ms(),
+        "body_len": entry.body_len(),
+    });
+    text::set_bytes(&mut object, "key", entry.key().map(CStr::to_bytes));
+    text::set_bytes(&mut object, "reason", entry.reason().map(CStr::to_bytes));
+    if entry.body().is_some() {
+        text::set_bytes(&mut object, "body", entry.body());
+    }
+    object
+}

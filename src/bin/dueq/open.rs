@@ -1,0 +1,95 @@
+//! Opens the store and its queues, creating nothing unless the command is one that creates.
+
+use crate::arguments::{StoreArguments, Which};
+use crate::text;
+use anyhow::{Context, Result, bail};
+use dueq::{Entry, Error, Queue, QueueOptions, Store, StoreOptions};
+use std::ffi::OsStr;
+
+pub struct Opened {
+    store: Store,
+    pub name: Vec<u8>,
+    pub queue: Queue,
+}
+
+impl StoreArguments {
+    pub fn url(&self) -> Result<&OsStr> {
+        self.url.as_deref().context("no store: set DUEQ_URL, or pass --url")
+    }
+
+    pub fn for_changing(&self) -> StoreOptions {
+        StoreOptions {
+            create: false,
+            relaxed: self.relaxed,
+            timeout: self.timeout,
+            ..StoreOptions::default()
+        }
+    }
+
+    pub fn for_creating(&self) -> StoreOptions {
+        StoreOptions { create: true, ..self.for_changing() }
+    }
+
+    /// Looking needs no durability.
+    pub fn for_looking(&self) -> StoreOptions {
+        StoreOptions { relaxed: true, ..self.for_changing() }
+    }
+
+    pub fn open(&self, options: &StoreOptions) -> Result<Store> {
+        Store::open(self.url()?, options).map_err(|error| match error {
+            Error::Unsupported(why) => {
+                Error::Unsupported(why.replace("DUEQ_STORE_RELAXED", "--relaxed")).into()
+            }
+            error => error.into(),
+        })
+    }
+
+    pub fn look(&self, name: &OsStr) -> Result<Opened> {
+        Opened::new(&self.open(&self.for_looking())?, name.as_encoded_bytes())
+    }
+
+    pub fn change(&self, name: &OsStr) -> Result<Opened> {
+        Opened::new(&self.open(&self.for_changing())?, name.as_encoded_bytes())
+    }
+}
+
+impl Opened {
+    pub fn new(store: &Store, name: &[u8]) -> Result<Self> {
+        // An operator's receive must never be the attempt that kills a message.
+        let options =
+            QueueOptions { max_attempts: QueueOptions::UNLIMITED, ..QueueOptions::default() };
+        Ok(Self {
+            store: store.clone(),
+            name: name.to_vec(),
+            queue: Queue::open(store, name, &options)?,
+        })
+    }
+
+    /// Call this on finding nothing, to tell an empty queue from a mistyped name.
+    pub fn check_exists(&self) -> Result<()> {
+        if !self.store.queues()?.contains(&self.name) {
+            bail!("no queue is named \"{}\": `dueq queues` lists them", text::escape(&self.name));
+        }
+        Ok(())
+    }
+
+    pub fn checked<T>(&self, result: dueq::Result<T>) -> Result<T> {
+        if matches!(result, Err(Error::NotFound | Error::Empty)) {
+            self.check_exists()?;
+        }
+        Ok(result?)
+    }
+
+    pub fn find(&self, which: &Which) -> Result<Entry> {
+        self.checked(match &which.key {
+            Some(key) => self.queue.find_key(key.as_encoded_bytes()),
+            None => self.queue.find_id(which.id.unwrap_or_default()),
+        })
+    }
+}
+
+impl Which {
+    pub fn is_given(&self) -> bool {
+        self.key.is_some() || self.id.is_some()
+    }
+}

@@ -1,0 +1,62 @@
+//! `orders`.
+
+use crate::arguments::{OrdersCommand, StoreArguments, Year, Zone};
+use crate::text;
+use anyhow::Result;
+use dueq::{MAX_SEQUENCE, OrderId, Orders, OrdersOptions, StoreOptions};
+use serde_json::json;
+use std::io::Write;
+
+pub fn run(store: &StoreArguments, command: OrdersCommand, out: &mut dyn Write) -> Result<()> {
+    let open = |options: StoreOptions, Zone { time_zone }| -> Result<Orders> {
+        Ok(Orders::open(&store.open(&options)?, &OrdersOptions { time_zone, max_block: 1 })?)
+    };
+    match command {
+        OrdersCommand::Next { business, city, channel, zone } => {
+            writeln!(out, "{}", open(store.for_creating(), zone)?.next(business, city, channel)?)?;
+        }
+        OrdersCommand::Parse { number, json } => parse(&number.trim().parse()?, json, out)?,
+        OrdersCommand::Show { year: Year { year, zone }, json } => {
+            let orders = open(store.for_looking(), zone)?;
+            let year = year.unwrap_or(orders.year());
+            show(year, orders.counter(year)?, json, out)?;
+        }
+        OrdersCommand::Raise { next, year: Year { year, zone } } => {
+            let orders = open(store.for_changing(), zone)?;
+            let year = year.unwrap_or(orders.year());
+            let counter = orders.raise(year, next)?;
+            if counter > next.into() {
+                text::tell("the counter is higher already, and never moves down");
+            }
+            show(year, counter, false, out)?;
+        }
+    }
+    Ok(())
+}
+
+fn parse(id: &OrderId, json: bool, out: &mut dyn Write) -> std::io::Result<()> {
+    let (business, city, channel, year, sequence) =
+        (id.business(), id.city(), id.channel(), id.year(), id.sequence());
+    if json {
+        let fields = json!({ "business": business, "city": city, "channel": channel, "year": year, "sequence": sequence });
+        return text::write_json(&fields, out);
+    }
+    let row = format!("{business}\t{city}\t{channel}\t{year}\t{sequence}");
+    text::write_table(["BUSINESS\tCITY\tCHANNEL\tYEAR\tSEQUENCE".into(), row], out)
+}
+
+fn show(year: i16, next: i64, json: bool, out: &mut dyn Write) -> std::io::Result<()> {
+    let used = next.saturating_sub(1).clamp(0, MAX_SEQUENCE.into());
+    let left = i64::from(MAX_SEQUENCE) - used;
+    if json {
+        return text::write_json(
+            &json!({ "year": year, "next": next, "used": used, "left": left }),
+            out,
+        );
+    }
+    let row = format!(
+        "{year}\t{next}\t{used} ({:.2}%)\t{left}",
+        used as f64 * 100.0 / f64::from(MAX_SEQUENCE)
+    );
+    text::write_table(["YEAR\tNEXT\tUSED\tLEFT".into(), row], out)
+}

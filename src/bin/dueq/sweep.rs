@@ -1,0 +1,82 @@
+//! `redrive` and `purge`.
+
+use crate::arguments::Which;
+use crate::open::Opened;
+use crate::{Exit, look, text};
+use anyhow::{Context, Result};
+use dueq::{State, Stats};
+use indicatif::ProgressBar;
+use std::io::{self, Write};
+
+pub fn redrive(opened: &Opened, which: &Which, out: &mut dyn Write) -> Result<()> {
+    let count = if which.is_given() {
+        let entry = opened.find(which)?;
+        opened.queue.redrive(&entry).with_context(|| {
+            format!("it was {}, and only a dead one is redriven", entry.state())
+        })?;
+        1
+    } else {
+        let bar = ProgressBar::new(stats(opened)?.dead);
+        opened.queue.redrive_all(|batch| bar.inc(batch))?
+    };
+    Ok(writeln!(out, "redrove {count}")?)
+}
+
+pub fn purge(
+    opened: &Opened,
+    which: &Which,
+    mut states: Vec<State>,
+    yes: bool,
+    out: &mut dyn Write,
+) -> Result<Exit> {
+    let queue = text::escape(&opened.name);
+    let mut count = 0;
+    if which.is_given() {
+        let entry = opened.find(which)?;
+        let (state, id, key) = (entry.state(), entry.id(), look::label(entry.key()));
+        if !yes && !confirm(&format!("the {state} message {id} (key {key}) from {queue}"))? {
+            return Ok(Exit::NotDoneOrWarning);
+        }
+        opened.queue.purge(&entry).context("it changed meanwhile")?;
+        count = 1;
+    } else {
+        let stats = stats(opened)?;
+        states = State::ALL
+            .into_iter()
+            .filter(|state| states.contains(state) && stats.count(*state) > 0)
+            .collect();
+        let amounts: Vec<_> =
+            states.iter().map(|&state| format!("{} {state}", stats.count(state))).collect();
+        if !yes
+            && !states.is_empty()
+            && !confirm(&format!("{} from {queue}", amounts.join(" and ")))?
+        {
+            return Ok(Exit::NotDoneOrWarning);
+        }
+        let bar = ProgressBar::new(states.iter().map(|&state| stats.count(state)).sum());
+        for state in states {
+            count += opened.queue.purge_all(state, |batch| bar.inc(batch))?;
+        }
+    }
+    writeln!(out, "purged {count}")?;
+    Ok(Exit::Done)
+}
+
+fn stats(opened: &Opened) -> Result<Stats> {
+    let stats = opened.queue.stats()?;
+    if stats == Stats::default() {
+        opened.check_exists()?;
+    }
+    Ok(stats)
+}
+
+fn confirm(what: &str) -> Result<bool> {
+    write!(io::stderr(), "Remove {what} for good? [y/N] ")?;
+    let mut answer = String::new();
+    io::stdin().read_line(&mut answer)?;
+    let agreed = matches!(&*answer.trim().to_lowercase(), "y" | "yes");
+    if !agreed {
+        text::tell("nothing was removed (--yes skips the question)");
+    }
+    Ok(agreed)
+}

@@ -1,0 +1,62 @@
+//! The operator's command.
+
+mod details;
+mod on_call;
+
+pub use details::CASES as ON_SQLITE;
+pub use on_call::CASES;
+
+use std::ffi::OsStr;
+use std::io::Write;
+use std::process::{Command, Stdio};
+
+struct Dueq(String);
+
+struct Ran {
+    status: i32,
+    out: Vec<u8>,
+    errors: String,
+}
+
+impl Dueq {
+    fn command(&self, arguments: impl IntoIterator<Item = impl AsRef<OsStr>>) -> Command {
+        let mut command = Command::new(env!("CARGO_BIN_EXE_dueq"));
+        command.env("DUEQ_URL", &self.0).env("TZ", "Asia/Shanghai").args(arguments);
+        command.stdin(Stdio::piped()).stdout(Stdio::piped()).stderr(Stdio::piped());
+        command
+    }
+
+    fn feed(&self, arguments: impl IntoIterator<Item = impl AsRef<OsStr>>, input: &[u8]) -> Ran {
+        let mut child = self.command(arguments).spawn().unwrap();
+        let _ = child.stdin.take().unwrap().write_all(input);
+        let output = child.wait_with_output().unwrap();
+        Ran {
+            status: output.status.code().unwrap(),
+            out: output.stdout,
+            errors: String::from_utf8(output.stderr).unwrap(),
+        }
+    }
+
+    fn run(&self, words: &str) -> Ran {
+        self.feed(words.split(' '), b"")
+    }
+}
+
+impl Ran {
+    #[track_caller]
+    fn ok(self) -> String {
+        assert_eq!(self.status, 0, "{}", self.errors);
+        String::from_utf8(self.out).unwrap()
+    }
+
+    #[track_caller]
+    fn json(self) -> serde_json::Value {
+        serde_json::from_str(&self.ok()).unwrap()
+    }
+
+    #[track_caller]
+    fn fails(self, status: i32, words: &str) {
+        let said = format!("{}{}", String::from_utf8_lossy(&self.out), self.errors);
+        assert!(self.status == status && said.contains(words), "{}: {said}", self.status);
+    }
+}
