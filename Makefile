@@ -95,7 +95,7 @@ torture: test-tools
 
 FUZZ_SECONDS ?= 60
 fuzz: test-tools
-	command -v cargo-fuzz >/dev/null || $(CARGO) install cargo-fuzz
+	command -v cargo-fuzz >/dev/null || $(CARGO) install --locked cargo-fuzz
 	for target in $$($(CARGO) fuzz list); do \
 		RUSTC_BOOTSTRAP=1 $(CARGO) fuzz run $$target -- -max_total_time=$(FUZZ_SECONDS) -dict=fuzz/words.dict || exit; \
 	done

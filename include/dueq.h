@@ -529,9 +529,9 @@ int dueq_queue_purge(dueq_queue *queue, int state, uint64_t *count);
  * closed. They block all signals. In a child that inherited them, calls return DUEQ_FORKED. */
 typedef struct dueq_workers dueq_workers;
 
-/* Handles a message, and returns an outcome. For DUEQ_BURY it may write a string to `reason`.
- * If it ends the delivery itself, as by dueq_repeat_at(), the outcome is ignored. It must neither
- * free nor keep `message`. */
+/* Handles a message, and returns an outcome. It may write a string to `reason`, which is kept if
+ * the message is buried or out of attempts. If it ends the delivery itself, as by dueq_repeat_at(),
+ * the outcome is ignored. It must neither free nor keep `message`. */
 typedef int (*dueq_message_fn)(void *context,
                                dueq_message *message,
                                char *reason,
@@ -602,8 +602,8 @@ int dueq_feed_fd(dueq_feed *feed, int *fd);
  * outage: log that and carry on, since the feed keeps trying. */
 int dueq_feed_next(dueq_feed *feed, dueq_message **message);
 
-/* Ends a delivery in the background, with DUEQ_DONE, DUEQ_RETRY or DUEQ_BURY. `reason` is for a
- * burial, and may be NULL. You may free the message at once. If the process dies first, the
+/* Ends a delivery in the background, with DUEQ_DONE, DUEQ_RETRY or DUEQ_BURY. `reason` is kept if
+ * it dies, and may be NULL. You may free the message at once. If the process dies first, the
  * message comes again. Returns DUEQ_OK, or DUEQ_CLOSED once the feed has stopped. */
 int dueq_feed_end(dueq_feed *feed, dueq_message *message, int outcome, const char *reason);
 

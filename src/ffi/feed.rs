@@ -58,8 +58,8 @@ pub unsafe extern "C" fn dueq_feed_next(
     })
 }
 
-/// Ends a delivery in the background, with DUEQ_DONE, DUEQ_RETRY or DUEQ_BURY. `reason` is for a
-/// burial, and may be NULL. You may free the message at once. If the process dies first, the
+/// Ends a delivery in the background, with DUEQ_DONE, DUEQ_RETRY or DUEQ_BURY. `reason` is kept if
+/// it dies, and may be NULL. You may free the message at once. If the process dies first, the
 /// message comes again. Returns DUEQ_OK, or DUEQ_CLOSED once the feed has stopped.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn dueq_feed_end(

@@ -24,9 +24,9 @@ pub const DUEQ_BURY: c_int = 2;
 /// closed. They block all signals. In a child that inherited them, calls return DUEQ_FORKED.
 pub struct dueq_workers(Workers);
 
-/// Handles a message, and returns an outcome. For DUEQ_BURY it may write a string to `reason`.
-/// If it ends the delivery itself, as by dueq_repeat_at(), the outcome is ignored. It must neither
-/// free nor keep `message`.
+/// Handles a message, and returns an outcome. It may write a string to `reason`, which is kept if
+/// the message is buried or out of attempts. If it ends the delivery itself, as by dueq_repeat_at(),
+/// the outcome is ignored. It must neither free nor keep `message`.
 pub type dueq_message_fn = Option<
     unsafe extern "C" fn(
         context: *mut c_void,
@@ -79,7 +79,7 @@ pub(super) fn outcome_of(outcome: c_int, reason: &[u8]) -> Outcome {
     match outcome {
         DUEQ_DONE => Outcome::Done,
         DUEQ_BURY => Outcome::Bury(reason.to_vec()),
-        _ => Outcome::Retry,
+        _ => Outcome::Retry(reason.to_vec()),
     }
 }
 

@@ -74,6 +74,11 @@ impl Message {
         self.0.claimed.attempt.try_into().unwrap_or(u32::MAX)
     }
 
+    /// Whether the message is dead if this delivery fails.
+    pub fn is_last_attempt(&self) -> bool {
+        self.phase() == Phase::Last
+    }
+
     /// It is done: removes the message.
     pub fn ack(&self) -> Result<()> {
         self.end(Action::Ack(self.0.claimed.hold))

@@ -66,6 +66,11 @@ pub(crate) trait Connection: Send {
     /// Returns the value from before the change, which is synced even on a relaxed store.
     fn counter(&mut self, year: i16, change: CounterChange) -> Result<i64>;
 
+    /// What is amiss on the server short of failing every call, and how to mend each.
+    fn troubles(&mut self) -> Result<Vec<(&'static str, &'static str)>> {
+        Ok(Vec::new())
+    }
+
     /// The classic table: enqueues a value, or dequeues one when given none.
     fn classic(&mut self, _value: Option<i32>) -> Result<Option<i32>> {
         Err(Error::Unsupported("the classic queue table needs an odbc: store".into()))

@@ -93,6 +93,11 @@ impl Store {
         self.read(|connection| connection.unix_ms())
     }
 
+    /// What is amiss on the server short of failing every call, and how to mend each.
+    pub fn troubles(&self) -> Result<Vec<(&'static str, &'static str)>> {
+        self.read(|connection| connection.troubles())
+    }
+
     /// Adds a value to the classic queue table of a SQL server.
     pub fn sql_enqueue(&self, value: i32) -> Result<()> {
         self.write(move |connection| connection.classic(Some(value))).map(drop)

@@ -42,7 +42,7 @@ impl Workers {
                     let outcome = match shift.is_stopping() {
                         true => Outcome::Release,
                         false => panic::catch_unwind(AssertUnwindSafe(|| handler(message)))
-                            .unwrap_or(Outcome::Retry),
+                            .unwrap_or_else(|_| Outcome::Retry(b"the handler panicked".into())),
                     };
                     if !message.has_ended() {
                         let _ = consumer.settle(shift, || outcome.apply(message));

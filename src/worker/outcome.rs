@@ -12,8 +12,9 @@ const LONGEST_RETRY: Duration = Duration::from_secs(3600);
 pub enum Outcome {
     /// Acknowledge it.
     Done,
-    /// Deliver it again after a back-off that doubles from 1 s to 1 h, with jitter.
-    Retry,
+    /// Deliver it again after a back-off that doubles from 1 s to 1 h, with jitter. If this was its
+    /// last attempt, it is dead for this reason.
+    Retry(Vec<u8>),
     /// Make it dead, for this reason, which is cut to fit.
     Bury(Vec<u8>),
     /// Hand it back now, without counting the attempt.
@@ -24,8 +25,10 @@ impl Outcome {
     pub(super) fn apply(&self, message: &Message) -> Result<()> {
         match self {
             Self::Done => message.ack(),
-            Self::Retry => message.retry(back_off(message.attempt())),
-            Self::Bury(reason) => {
+            Self::Retry(_) if !message.is_last_attempt() => {
+                message.retry(back_off(message.attempt()))
+            }
+            Self::Bury(reason) | Self::Retry(reason) => {
                 let reason = reason.split(|&byte| byte == 0).next().unwrap_or_default();
                 message.bury(&reason[..reason.len().min(MAX_REASON)])
             }

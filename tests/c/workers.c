@@ -17,6 +17,9 @@ static int act_on_body(void *context, dueq_message *message, char *reason, size_
     case 'b':
         snprintf(reason, reason_size, "poison");
         return DUEQ_BURY;
+    case 'f':
+        snprintf(reason, reason_size, "failed");
+        return DUEQ_RETRY;
     case 'r':
         return message->attempt == 1 ? -1 : DUEQ_DONE;
     case 'a':
@@ -65,6 +68,21 @@ static void the_outcome_ends_the_delivery(dueq_store *store)
 
     /* The handle that they were started on is still open. */
     OK(dueq_send(queue, "", 0, NULL, 0));
+    dueq_entry_free(dead);
+    dueq_workers_free(workers);
+    dueq_queue_free(queue);
+}
+
+static void the_last_failure_keeps_its_reason(dueq_store *store)
+{
+    dueq_queue *queue = new_queue(store, &(dueq_queue_options){sizeof(dueq_queue_options), 0, 1});
+    dueq_workers *workers = start(queue, 1);
+    dueq_entry *dead;
+
+    OK(dueq_send(queue, "fail", 4, "key", 0));
+    EVENTUALLY(has_counts(queue, 0, 0, 0, 1));
+    OK(dueq_queue_find(queue, "key", 0, &dead));
+    EXPECT(strcmp(dead->reason, "failed") == 0);
     dueq_entry_free(dead);
     dueq_workers_free(workers);
     dueq_queue_free(queue);
@@ -135,6 +153,7 @@ int main(int argc, char **argv)
     dueq_store *store = open_store(argc, argv);
 
     the_outcome_ends_the_delivery(store);
+    the_last_failure_keeps_its_reason(store);
     a_slow_callback_keeps_its_lease_and_stopping_has_a_deadline(store);
     stopping_in_a_rush_leaves_nothing_leased(store);
     due_items_fire_by_themselves();

@@ -26,7 +26,7 @@ pub struct StoreArguments {
     /// sqlite:PATH, odbc:CONNECTION STRING or redis://... The variable keeps a password out of the process list
     #[arg(long, env = "DUEQ_URL", hide_env_values = true, global = true)]
     pub url: Option<OsString>,
-    /// Change a store that does not sync its writes
+    /// Allow writes to a store that does not sync them
     #[arg(long, global = true)]
     pub relaxed: bool,
     /// How long each round trip may take
@@ -40,16 +40,18 @@ pub enum Command {
     Queues(Counting),
     /// Count the messages of one queue
     Stats {
+        /// The name of the queue
         queue: OsString,
         #[command(flatten)]
         counting: Counting,
     },
     /// List messages, a page at a time
     List {
+        /// The name of the queue
         queue: OsString,
-        /// Only those in this state
-        #[arg(long)]
-        state: Option<StateName>,
+        /// Only those in these states, separated by commas
+        #[arg(long, value_delimiter = ',')]
+        state: Vec<StateName>,
         /// The size of a page
         #[arg(long, default_value_t = 50, value_parser = clap::value_parser!(u32).range(1..=100_000))]
         limit: u32,
@@ -73,6 +75,7 @@ pub enum Command {
     },
     /// Send standard input as a message
     Send {
+        /// The name of the queue
         queue: OsString,
         /// Unique among the queue's messages, and needed to cancel it
         #[arg(long)]
@@ -82,11 +85,12 @@ pub enum Command {
     },
     /// Take the next message, print its body and acknowledge it
     Receive {
+        /// The name of the queue
         queue: OsString,
         /// How long to wait for one
         #[arg(long, value_name = "DURATION", default_value = "0s", value_parser = when::duration)]
         wait: Duration,
-        /// Hand it back instead of acknowledging it
+        /// Hand it back instead. It counts as delivered, so it can no longer be cancelled: to look, use show
         #[arg(long)]
         release: bool,
     },
@@ -107,6 +111,7 @@ pub enum Command {
     Delete(OneMessage),
     /// Make dead messages ready again: all of them, or the one named
     Redrive {
+        /// The name of the queue
         queue: OsString,
         #[command(flatten)]
         which: Which,
@@ -114,6 +119,7 @@ pub enum Command {
     /// Remove all the messages in some states, or the one named. It asks first
     #[command(mut_group("which", |group| group.args(["state", "all"]).required(true)))]
     Purge {
+        /// The name of the queue
         queue: OsString,
         #[command(flatten)]
         which: Which,
@@ -152,9 +158,9 @@ pub enum OrdersCommand {
     Next {
         /// The business type: 1 letter or digit
         business: String,
-        /// The city code: 6
+        /// The city code: 6 letters or digits
         city: String,
-        /// The channel: 4
+        /// The channel: 4 letters or digits
         channel: String,
         #[command(flatten)]
         zone: Zone,
@@ -176,10 +182,13 @@ pub enum OrdersCommand {
     },
     /// Move a year's counter up, as after restoring a backup. It never moves down
     Raise {
-        /// The next sequence number to issue
-        next: u32,
+        /// The last order number that was issued, or the next sequence number to issue
+        to: String,
         #[command(flatten)]
         year: Year,
+        /// Do not ask before skipping more than a million numbers
+        #[arg(long, short)]
+        yes: bool,
     },
 }
 
@@ -191,7 +200,7 @@ pub struct Counting {
     /// Print Prometheus's text format
     #[arg(long, conflicts_with = "json")]
     pub prometheus: bool,
-    /// Keep counting, at this interval
+    /// Keep counting, every 2 s or as in --watch=10s
     #[arg(long, value_name = "DURATION", num_args = 0..=1, require_equals = true, default_missing_value = "2s", value_parser = when::duration)]
     pub watch: Option<Duration>,
     /// Exit with 1 when a figure reaches its limit, as in ready=1000,age=5m. The figures are ready, delayed, leased, dead and age
@@ -205,6 +214,7 @@ pub struct Counting {
 #[derive(Args)]
 #[command(mut_group("which", |group| group.required(true)))]
 pub struct OneMessage {
+    /// The name of the queue
     pub queue: OsString,
     #[command(flatten)]
     pub which: Which,
@@ -249,7 +259,7 @@ pub struct Zone {
 #[derive(Args)]
 pub struct Year {
     /// [default: this year]
-    #[arg(long)]
+    #[arg(long, value_parser = clap::value_parser!(i16).range(1970..=9999))]
     pub year: Option<i16>,
     #[command(flatten)]
     pub zone: Zone,
@@ -266,6 +276,7 @@ pub enum StateName {
 #[derive(Clone, Copy, ValueEnum)]
 pub enum Server {
     Sqlserver,
+    #[value(alias = "mariadb")]
     Mysql,
 }
 

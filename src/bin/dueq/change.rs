@@ -2,7 +2,7 @@
 
 use crate::arguments::{OneMessage, StoreArguments, Which};
 use crate::open::Opened;
-use crate::text;
+use crate::{text, when};
 use anyhow::{Context, Result, bail};
 use dueq::{Due, MAX_BODY, Queue};
 use std::ffi::OsStr;
@@ -15,11 +15,26 @@ pub fn send(store: &StoreArguments, name: &OsStr, key: Option<&OsStr>, due: Due)
         text::tell("type the body, and end it with Ctrl-D");
     }
     let mut body = Vec::new();
-    io::stdin().take(MAX_BODY as u64 + 1).read_to_end(&mut body).context("cannot read the body")?;
+    io::stdin().take(MAX_BODY as u64 + 1).read_to_end(&mut body)?;
     if body.len() > MAX_BODY {
         bail!("the body is larger than the limit of {MAX_BODY} bytes");
     }
-    Ok(opened.queue.send(&body, key.map(OsStr::as_encoded_bytes), due)?)
+    // Listing the queues can be slow, so scripts go without.
+    let is_new = io::stderr().is_terminal() && !opened.exists()?;
+    opened.queue.send(&body, key.map(OsStr::as_encoded_bytes), due)?;
+    if is_new {
+        text::tell(&format!("created the queue {}", text::escape(&opened.name)));
+    }
+    tell_if_past(due);
+    Ok(())
+}
+
+pub fn tell_if_past(due: Due) {
+    if let Due::At(time) = due
+        && time < jiff::Timestamp::now().as_millisecond()
+    {
+        text::tell(&format!("{} has passed, so that is due now", when::show_time(time)));
+    }
 }
 
 /// A message whose body could not be written is handed back.

@@ -9,23 +9,24 @@ use jiff::Timestamp;
 use std::io::{self, Write};
 
 /// What opening shows, in the order in which it can fail.
-const OPENING: [(&str, &str); 4] = [
+const OPENING: [(&str, &str); 5] = [
+    ("url", "Correct DUEQ_URL or --url."),
     (
         "driver",
-        "Correct the URL or the setting named, or install the driver: on Debian, tdsodbc or odbc-mariadb.",
+        "Change the setting named, or install the driver: on Debian, tdsodbc or odbc-mariadb.",
     ),
     (
         "connection",
         "Check the path, or the host, port, database and TLS settings, and that the server runs.",
     ),
-    ("login", "Check the user and password, and that the user may use this database or file."),
+    ("login", "Check the user and password, and give the user the right that is named."),
     (
         "schema",
-        "Run `dueq migrate` as a user who may create tables. For a newer schema, upgrade dueq.",
+        "If this is the right database or file, run `dueq migrate`. For a newer schema, upgrade dueq.",
     ),
 ];
-const DURABILITY: &str =
-    "Change that setting on the server, or accept losing the last writes in a crash.";
+const DURABILITY: &str = "Change that on the server, or let the user read it. A service opens this store only if \
+    it is relaxed, and may then lose its last writes in a crash.";
 const PERMISSIONS: &str = "On SQL Server add the user to the role dueq_user, on MySQL grant EXECUTE on the \
     database, and on Redis give it the ACL rules in docs/redis.md.";
 const CLOCK: &str = "Run NTP on both hosts. Delays are safe, but due times given as a date, and the year of an order number, are off by this.";
@@ -40,20 +41,17 @@ pub fn run(arguments: &StoreArguments, out: &mut dyn Write) -> Result<Exit> {
     let (url, mut report) = (arguments.url()?, Report { out, exit: Exit::Done });
     let opened = Store::open(url, &arguments.for_looking());
     let failed_step = opened.as_ref().err().map(|error| match error {
-        Error::Invalid(_) | Error::TooLarge(_) | Error::Unsupported(_) => 0,
-        Error::Denied(_) => 2,
-        Error::Schema(_) => 3,
-        _ => 1,
+        Error::Invalid(_) | Error::TooLarge(_) => 0,
+        Error::Unsupported(_) => 1,
+        Error::Denied(_) => 3,
+        Error::Schema(_) => 4,
+        _ => 2,
     });
     for (name, _) in &OPENING[..failed_step.unwrap_or(OPENING.len())] {
         report.good(name, "")?;
     }
     match opened {
-        Ok(store) => examine(
-            &store,
-            Store::open(url, &StoreOptions { relaxed: false, ..arguments.for_looking() }),
-            &mut report,
-        )?,
+        Ok(store) => examine(&store, arguments, &mut report)?,
         Err(error) => {
             let (name, mend) = OPENING[failed_step.unwrap_or_default()];
             report.bad(Exit::Failure, name, error, mend)?;
@@ -62,10 +60,14 @@ pub fn run(arguments: &StoreArguments, out: &mut dyn Write) -> Result<Exit> {
     Ok(report.exit)
 }
 
-fn examine(store: &Store, strict: dueq::Result<Store>, report: &mut Report) -> Result<()> {
-    match strict {
+fn examine(store: &Store, arguments: &StoreArguments, report: &mut Report) -> Result<()> {
+    let unsynced = if arguments.relaxed { Exit::NotDoneOrWarning } else { Exit::Failure };
+    match Store::open(arguments.url()?, &StoreOptions { relaxed: false, ..arguments.for_looking() })
+    {
         Ok(_) => report.good("durability", "every write is synced")?,
-        Err(error) => report.bad(Exit::NotDoneOrWarning, "durability", error, DURABILITY)?,
+        Err(error) => {
+            report.bad(unsynced, "durability", crate::describe(&error.into()), DURABILITY)?
+        }
     }
     match try_calls(
         store,
@@ -73,6 +75,9 @@ fn examine(store: &Store, strict: dueq::Result<Store>, report: &mut Report) -> R
     ) {
         Ok(()) => report.good("permissions", "")?,
         Err(error) => report.bad(Exit::Failure, "permissions", error, PERMISSIONS)?,
+    }
+    for (problem, mend) in store.troubles().unwrap_or_default() {
+        report.bad(Exit::NotDoneOrWarning, "server", problem, mend)?;
     }
     let before = Timestamp::now().as_millisecond();
     match store.unix_ms().map(|theirs| theirs - before.midpoint(Timestamp::now().as_millisecond()))
@@ -91,6 +96,14 @@ fn examine(store: &Store, strict: dueq::Result<Store>, report: &mut Report) -> R
     match Orders::open(store, &OrdersOptions::default())
         .and_then(|orders| orders.counter(orders.year()))
     {
+        Ok(next) if next > MAX_SEQUENCE.into() => {
+            report.bad(
+                Exit::Failure,
+                "numbers",
+                "all of this year's are used",
+                "There are no more until the new year.",
+            )?;
+        }
         Ok(next) if next > i64::from(MAX_SEQUENCE) / 10 * 9 => {
             report.bad(
                 Exit::NotDoneOrWarning,

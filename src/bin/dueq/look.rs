@@ -14,7 +14,8 @@ use std::str::FromStr;
 pub struct Cursor(State, (i64, u64));
 
 pub struct Page {
-    pub state: Option<State>,
+    /// Empty for all.
+    pub states: Vec<State>,
     pub limit: usize,
     pub after: Option<Cursor>,
 }
@@ -67,7 +68,7 @@ fn fetch(opened: &Opened, page: &Page, count: usize) -> Result<Vec<Entry>> {
     let states = State::ALL
         .into_iter()
         .skip_while(|state| page.after.is_some_and(|cursor| cursor.0 != *state));
-    for state in states.filter(|state| page.state.is_none_or(|only| only == *state)) {
+    for state in states.filter(|state| page.states.is_empty() || page.states.contains(state)) {
         let mut after = page.after.filter(|cursor| cursor.0 == state).map(|cursor| cursor.1);
         while let batch @ [.., last] =
             &opened.queue.list(state, after, MAX_BATCH.min(count - entries.len()))?[..]

@@ -48,11 +48,20 @@ fn report(error: &anyhow::Error) -> Exit {
     {
         return Exit::Done;
     }
-    text::tell(&format!("dueq: {error:#}"));
+    text::tell(&format!("dueq: {}", describe(error)));
     match error.downcast_ref::<dueq::Error>() {
         Some(error) if !error.is_failure() => Exit::NotDoneOrWarning,
         _ => Exit::Failure,
     }
+}
+
+/// The library's words, with this command's options in place of its flags.
+fn describe(error: &anyhow::Error) -> String {
+    let hint = match error.downcast_ref() {
+        Some(dueq::Error::TooLate) => " (`dueq delete` removes it anyway)",
+        _ => "",
+    };
+    format!("{error}{hint}").replace("DUEQ_STORE_RELAXED", "--relaxed")
 }
 
 fn run(Arguments { store, command }: Arguments, out: &mut dyn Write) -> Result<Exit> {
@@ -63,7 +72,11 @@ fn run(Arguments { store, command }: Arguments, out: &mut dyn Write) -> Result<E
         }
         Command::Doctor => return doctor::run(&store, out),
         Command::List { queue, state, limit, after, json } => {
-            let page = look::Page { state: state.map(Into::into), limit: limit as usize, after };
+            let page = look::Page {
+                states: state.into_iter().map(Into::into).collect(),
+                limit: limit as usize,
+                after,
+            };
             look::list(&store.look(&queue)?, &page, json, out)?;
         }
         Command::Show { message, json, body } => {
@@ -86,6 +99,7 @@ fn run(Arguments { store, command }: Arguments, out: &mut dyn Write) -> Result<E
         Command::Reschedule { message, due, only_later } => {
             let call = if only_later { dueq::Queue::postpone } else { dueq::Queue::reschedule };
             change::by_key(&store, &message, |queue, key| call(queue, key, due.get()))?;
+            change::tell_if_past(due.get());
         }
         Command::Delete(message) => change::delete(&store.change(&message.queue)?, &message.which)?,
         Command::Redrive { queue, which } => sweep::redrive(&store.change(&queue)?, &which, out)?,
@@ -97,7 +111,7 @@ fn run(Arguments { store, command }: Arguments, out: &mut dyn Write) -> Result<E
             };
             return sweep::purge(&store.change(&queue)?, &which, states, yes, out);
         }
-        Command::Orders(command) => orders::run(&store, command, out)?,
+        Command::Orders(command) => return orders::run(&store, command, out),
         Command::Migrate(arguments::Replacing { replace_procedures }) => {
             let options = StoreOptions {
                 migrate: true,
@@ -119,7 +133,10 @@ fn run(Arguments { store, command }: Arguments, out: &mut dyn Write) -> Result<E
             clap_complete::generate(shell, &mut Arguments::command(), "dueq", &mut script);
             out.write_all(&script)?;
         }
-        Command::Man { directory } => clap_mangen::generate_to(Arguments::command(), directory)?,
+        Command::Man { directory } => {
+            std::fs::create_dir_all(&directory)?;
+            clap_mangen::generate_to(Arguments::command(), directory)?;
+        }
     }
     out.flush()?;
     Ok(Exit::Done)

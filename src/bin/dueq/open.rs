@@ -36,12 +36,7 @@ impl StoreArguments {
     }
 
     pub fn open(&self, options: &StoreOptions) -> Result<Store> {
-        Store::open(self.url()?, options).map_err(|error| match error {
-            Error::Unsupported(why) => {
-                Error::Unsupported(why.replace("DUEQ_STORE_RELAXED", "--relaxed")).into()
-            }
-            error => error.into(),
-        })
+        Ok(Store::open(self.url()?, options)?)
     }
 
     pub fn look(&self, name: &OsStr) -> Result<Opened> {
@@ -65,9 +60,13 @@ impl Opened {
         })
     }
 
+    pub fn exists(&self) -> Result<bool> {
+        Ok(self.store.queues()?.contains(&self.name))
+    }
+
     /// Call this on finding nothing, to tell an empty queue from a mistyped name.
     pub fn check_exists(&self) -> Result<()> {
-        if !self.store.queues()?.contains(&self.name) {
+        if !self.exists()? {
             bail!("no queue is named \"{}\": `dueq queues` lists them", text::escape(&self.name));
         }
         Ok(())

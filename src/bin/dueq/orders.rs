@@ -1,19 +1,22 @@
 //! `orders`.
 
 use crate::arguments::{OrdersCommand, StoreArguments, Year, Zone};
-use crate::text;
-use anyhow::Result;
+use crate::{Exit, text};
+use anyhow::{Context, Result, bail};
 use dueq::{MAX_SEQUENCE, OrderId, Orders, OrdersOptions, StoreOptions};
 use serde_json::json;
 use std::io::Write;
 
-pub fn run(store: &StoreArguments, command: OrdersCommand, out: &mut dyn Write) -> Result<()> {
+/// A raise cannot be undone, so one this large may be a slip worth asking about.
+const LARGE_SKIP: i64 = 1_000_000;
+
+pub fn run(store: &StoreArguments, command: OrdersCommand, out: &mut dyn Write) -> Result<Exit> {
     let open = |options: StoreOptions, Zone { time_zone }| -> Result<Orders> {
         Ok(Orders::open(&store.open(&options)?, &OrdersOptions { time_zone, max_block: 1 })?)
     };
     match command {
         OrdersCommand::Next { business, city, channel, zone } => {
-            writeln!(out, "{}", open(store.for_creating(), zone)?.next(business, city, channel)?)?;
+            writeln!(out, "{}", open(store.for_changing(), zone)?.next(business, city, channel)?)?;
         }
         OrdersCommand::Parse { number, json } => parse(&number.trim().parse()?, json, out)?,
         OrdersCommand::Show { year: Year { year, zone }, json } => {
@@ -21,17 +24,34 @@ pub fn run(store: &StoreArguments, command: OrdersCommand, out: &mut dyn Write) 
             let year = year.unwrap_or(orders.year());
             show(year, orders.counter(year)?, json, out)?;
         }
-        OrdersCommand::Raise { next, year: Year { year, zone } } => {
+        OrdersCommand::Raise { to, year: Year { year, zone }, yes } => {
             let orders = open(store.for_changing(), zone)?;
-            let year = year.unwrap_or(orders.year());
-            let counter = orders.raise(year, next)?;
-            if counter > next.into() {
+            let (year, next) = match to.trim().parse::<OrderId>() {
+                Ok(last) if year.is_none_or(|year| year == last.year()) => {
+                    (last.year(), last.sequence() + 1)
+                }
+                Ok(last) => bail!("that number is of {}, and --year differs", last.year()),
+                Err(_) => (
+                    year.unwrap_or(orders.year()),
+                    to.trim()
+                        .parse()
+                        .context("give an order number, or a sequence number in digits")?,
+                ),
+            };
+            let skipped = i64::from(next) - orders.counter(year)?;
+            if skipped > LARGE_SKIP
+                && !yes
+                && !text::confirm(&format!("Skip {skipped} order numbers of {year} for good"))?
+            {
+                return Ok(Exit::NotDoneOrWarning);
+            }
+            if skipped < 0 {
                 text::tell("the counter is higher already, and never moves down");
             }
-            show(year, counter, false, out)?;
+            show(year, orders.raise(year, next)?, false, out)?;
         }
     }
-    Ok(())
+    Ok(Exit::Done)
 }
 
 fn parse(id: &OrderId, json: bool, out: &mut dyn Write) -> std::io::Result<()> {

@@ -6,7 +6,7 @@ use crate::{Exit, look, text};
 use anyhow::{Context, Result};
 use dueq::{State, Stats};
 use indicatif::ProgressBar;
-use std::io::{self, Write};
+use std::io::Write;
 
 pub fn redrive(opened: &Opened, which: &Which, out: &mut dyn Write) -> Result<()> {
     let count = if which.is_given() {
@@ -34,7 +34,11 @@ pub fn purge(
     if which.is_given() {
         let entry = opened.find(which)?;
         let (state, id, key) = (entry.state(), entry.id(), look::label(entry.key()));
-        if !yes && !confirm(&format!("the {state} message {id} (key {key}) from {queue}"))? {
+        if !yes
+            && !text::confirm(&format!(
+                "Remove the {state} message {id} (key {key}) from {queue} for good"
+            ))?
+        {
             return Ok(Exit::NotDoneOrWarning);
         }
         opened.queue.purge(&entry).context("it changed meanwhile")?;
@@ -49,7 +53,7 @@ pub fn purge(
             states.iter().map(|&state| format!("{} {state}", stats.count(state))).collect();
         if !yes
             && !states.is_empty()
-            && !confirm(&format!("{} from {queue}", amounts.join(" and ")))?
+            && !text::confirm(&format!("Remove {} from {queue} for good", amounts.join(" and ")))?
         {
             return Ok(Exit::NotDoneOrWarning);
         }
@@ -68,15 +72,4 @@ fn stats(opened: &Opened) -> Result<Stats> {
         opened.check_exists()?;
     }
     Ok(stats)
-}
-
-fn confirm(what: &str) -> Result<bool> {
-    write!(io::stderr(), "Remove {what} for good? [y/N] ")?;
-    let mut answer = String::new();
-    io::stdin().read_line(&mut answer)?;
-    let agreed = matches!(&*answer.trim().to_lowercase(), "y" | "yes");
-    if !agreed {
-        text::tell("nothing was removed (--yes skips the question)");
-    }
-    Ok(agreed)
 }

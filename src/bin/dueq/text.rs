@@ -79,3 +79,14 @@ pub fn write_json(value: &Value, out: &mut dyn Write) -> io::Result<()> {
     }
     writeln!(out, "{text}")
 }
+
+pub fn confirm(question: &str) -> io::Result<bool> {
+    write!(io::stderr(), "{question}? [y/N] ")?;
+    let mut answer = String::new();
+    io::stdin().read_line(&mut answer)?;
+    let agreed = matches!(&*answer.trim().to_lowercase(), "y" | "yes");
+    if !agreed {
+        tell("nothing was changed (--yes skips the question)");
+    }
+    Ok(agreed)
+}

@@ -32,8 +32,8 @@ const MYSQL: Numbers = Numbers {
     interrupted: &[1053, 1158, 1159, 1160, 1161, 1180, 1317, 1927, 1969, 3024, 3100, 4031],
     of_drivers: 2000..=2999,
     passing: &[1047, 1205, 1213, 1290, 1792, 1836],
-    denied: &[1044, 1142, 1143, 1227, 1370, 1449],
-    missing: &[1046, 1146, 1305],
+    denied: &[1044, 1142, 1143, 1227, 1370],
+    missing: &[1146, 1305],
 };
 
 pub fn of_connecting(failure: Failure, secrets: &ConnectionString) -> Error {
@@ -100,8 +100,16 @@ pub fn of_call(
         Error::InDoubt(format!("the answer was lost: {text}"))
     } else if among(numbers.passing) || babelfish_says("lock timeout") {
         Error::Unavailable(text)
+    } else if dialect == Dialect::MySql && among(&[1046]) {
+        Error::Invalid("url names no database: add Database=NAME".into())
+    } else if dialect == Dialect::MySql && among(&[1449]) {
+        Error::Denied(format!(
+            "the procedures run as the user who migrated: create that user again, with its grants: {text}"
+        ))
     } else if among(numbers.denied) || babelfish_says("permission denied") {
-        Error::Denied(text)
+        Error::Denied(format!(
+            "the user lacks a right; a service needs EXECUTE on dueq's procedures: {text}"
+        ))
     } else if among(numbers.missing) || babelfish_says("does not exist") {
         Error::Schema(format!("dueq's schema is missing or incomplete: {HOW_TO_INSTALL}: {text}"))
     } else if text.contains("dueq: ") {

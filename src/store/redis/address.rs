@@ -42,6 +42,11 @@ impl Address {
 
         let (authority, tail) = rest.split_at(rest.find(['/', '?']).unwrap_or(rest.len()));
         let (user, hosts) = authority.rsplit_once('@').unwrap_or(("", authority));
+        if !user.is_empty() && !user.contains(':') {
+            return Err(Error::Invalid(
+                "url has a user and no password: a password alone is written :PASSWORD@".into(),
+            ));
+        }
         let tail = redis::parse_redis_url(&format!("redis://host{tail}")).ok_or_else(malformed)?;
         let mut query: BTreeMap<String, String> = tail.query_pairs().into_owned().collect();
         let path = tail.path().trim_matches('/');
@@ -183,6 +188,7 @@ mod tests {
             "//a,secret",
             "//host?secret=1",
             "//host/secret",
+            "//secret@host",
         ] {
             let error = Address::parse("redis", rest.as_bytes()).err().unwrap();
             assert!(matches!(error, Error::Invalid(why) if !why.contains("secret")), "{rest}");

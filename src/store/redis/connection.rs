@@ -136,6 +136,10 @@ impl Connection for RedisConnection {
         Ok(names)
     }
 
+    fn troubles(&mut self) -> Result<Vec<(&'static str, &'static str)>> {
+        Ok(safety::troubles(&mut self.route))
+    }
+
     fn counter(&mut self, year: i16, change: CounterChange) -> Result<i64> {
         if !matches!(self.shared.finder.address.topology, Topology::Single) {
             return Err(self.explain(&safety::no_counters()));

@@ -1,7 +1,8 @@
 //! What a server's settings let it promise.
 
 use super::failure;
-use super::scripts::Need;
+use super::route::Route;
+use super::scripts::{Need, WAKE_CHANNEL};
 use redis::{Connection, InfoDict, RedisResult};
 
 /// Each must have this value for a write to be on disk before its answer.
@@ -25,19 +26,21 @@ pub struct Safety {
 impl Safety {
     pub fn read(connection: &mut Connection) -> RedisResult<Self> {
         let text = if_allowed::<String>(connection, &redis::cmd("INFO"))?;
-        let mut unsynced =
-            text.is_none().then(|| "this user cannot run INFO to check the server".to_owned());
+        let mut problems = Vec::from_iter(
+            text.is_none().then(|| "this user cannot run INFO to check the server".to_owned()),
+        );
         for (setting, needed) in SYNCED {
             let found = if_allowed::<Vec<String>>(
                 connection,
                 redis::cmd("CONFIG").arg("GET").arg(setting),
             )?;
-            unsynced = unsynced.or(match found.unwrap_or_default().get(1) {
+            problems.extend(match found.unwrap_or_default().get(1) {
                 Some(value) if value == needed => None,
                 Some(value) => Some(format!("{setting} is {value}, and must be {needed}")),
                 None => Some(format!("{setting} cannot be read with CONFIG GET")),
             });
         }
+        let unsynced = (!problems.is_empty()).then(|| problems.join("; "));
 
         let text = text.unwrap_or_default();
         let info = InfoDict::new(&text);
@@ -85,6 +88,29 @@ impl Safety {
         };
         Err(failure::unsupported(refusal))
     }
+}
+
+pub fn troubles(route: &mut Route) -> Vec<(&'static str, &'static str)> {
+    let (mut troubles, masters) = (Vec::new(), route.masters());
+    let is_full = |info: InfoDict| matches!((info.get::<u64>("used_memory"), info.get("maxmemory")), (Some(used), Some(max @ 1..)) if used >= max);
+    let mut memory = |master| {
+        redis::from_redis_value(route.ask_master(master, redis::cmd("INFO").arg("memory")).ok()?)
+            .ok()
+    };
+    if (0..masters).filter_map(&mut memory).any(is_full) {
+        troubles.push((
+            "it has reached maxmemory, and refuses sends",
+            "Raise maxmemory, or drain or purge a queue.",
+        ));
+    }
+    // No queue has an empty name, so this wakes nobody.
+    if route.ask_master(0, redis::cmd("PUBLISH").arg(WAKE_CHANNEL).arg("")).is_err() {
+        troubles.push((
+            "this user cannot publish, so receivers wake up to a second late",
+            "Grant &dueq:wake +publish +subscribe.",
+        ));
+    }
+    troubles
 }
 
 pub fn no_counters() -> redis::RedisError {

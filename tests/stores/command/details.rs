@@ -81,10 +81,14 @@ cases! {
 
     fn a_counter_is_shown_and_only_ever_raised(sqlite) {
         let dueq = fresh(sqlite);
+        dueq.run("orders next 1 110100 0001").fails(3, "No such file");
+        dueq.run("migrate").ok();
         let number = dueq.run("orders next 1 110100 0001").ok();
         let fields = dueq.run(&format!("orders parse {number} --json")).json();
         assert_eq!((&fields["city"], &fields["sequence"]), (&json!("110100"), &json!(1)));
-        assert!(dueq.run("orders raise 50000001 --year 2020").ok().contains("(50.00%)"));
+        dueq.run("orders raise 50000001 --year 2020").fails(1, "Skip 50000000");
+        dueq.run("orders raise 5 --year 26").fails(3, "1970");
+        assert!(dueq.run("orders raise 11101000001202050000000 --yes").ok().contains("(50.00%)"));
         dueq.run("orders raise 7 --year 2020").fails(0, "never moves down");
         assert_eq!(dueq.run("orders show --year 2020 --json").json()["used"], json!(50_000_000));
         dueq.run("orders parse 123").fails(3, "not an order number");
@@ -93,12 +97,15 @@ cases! {
     fn the_doctor_says_what_is_wrong_and_how_to_mend_it(sqlite) {
         let (redis, foreign) = (Redis::start("appendfsync everysec\nuser shop on >right ~* +@all -evalsha"), sqlite.other_file());
         let doctor = |url: String| Dueq(url).run("doctor");
-        doctor(redis.url()).fails(1, "WARN  durability   Redis: appendfsync is everysec");
+        doctor(redis.url()).fails(3, "FAIL  durability   Redis: appendfsync is everysec");
+        redis.tell("CONFIG SET maxmemory 1");
+        Dueq(redis.url()).run("doctor --relaxed").fails(1, "refuses sends");
+        redis.tell("CONFIG SET maxmemory 0");
         doctor(redis.url().replace("//", "//shop:wrong@")).fails(3, "FAIL  login");
         doctor(redis.url().replace("//", "//shop:right@")).fails(3, "FAIL  permissions");
         doctor("odbc:Driver=None".into()).fails(3, "install the driver");
         std::fs::write(&foreign, "").unwrap();
-        doctor(format!("sqlite:{}", foreign.display())).fails(3, "Run `dueq migrate`");
+        doctor(format!("sqlite:{}", foreign.display())).fails(3, "run `dueq migrate`");
         Dueq(redis.url()).run("send q").fails(3, "--relaxed");
     }
 }
