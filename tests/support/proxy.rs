@@ -28,6 +28,8 @@ struct State {
     /// A fault, and how many packets in either direction pass before it.
     armed: Option<(Fault, usize)>,
     silent: bool,
+    /// How many more bytes from the server pass before a cut.
+    answer_bytes: Option<usize>,
     connections: Vec<Weak<[TcpStream; 2]>>,
 }
 
@@ -49,7 +51,7 @@ impl Proxy {
                 locked.connections.push(Arc::downgrade(&ends));
                 for from in 0..2 {
                     let (ends, state) = (Arc::clone(&ends), Arc::clone(&state));
-                    thread::spawn(move || forward(&ends[from], &ends[1 - from], &state));
+                    thread::spawn(move || forward(&ends[from], &ends[1 - from], from == 1, &state));
                 }
             }
         });
@@ -58,6 +60,10 @@ impl Proxy {
 
     pub fn fail_after(&self, packets: usize, fault: Fault) {
         self.state.lock().unwrap().armed = Some((fault, packets));
+    }
+
+    pub fn cut_answers_after(&self, bytes: usize) {
+        self.state.lock().unwrap().answer_bytes = Some(bytes);
     }
 
     #[allow(dead_code, reason = "only the fault harness asks")]
@@ -94,10 +100,15 @@ impl Drop for Proxy {
     }
 }
 
-fn forward(mut from: &TcpStream, mut to: &TcpStream, state: &Mutex<State>) {
+fn forward(mut from: &TcpStream, mut to: &TcpStream, is_answer: bool, state: &Mutex<State>) {
     let (mut packet, mut stalled) = (vec![0; 1 << 16], false);
     let _ = to.set_nodelay(true);
     while let Ok(length @ 1..) = from.read(&mut packet) {
+        if let Some(allowed) = is_answer.then(|| state.lock().unwrap().cut_within(length)).flatten()
+        {
+            let _ = to.write_all(&packet[..allowed]);
+            break;
+        }
         match state.lock().unwrap().fault_for_next_packet() {
             Some(Fault::Cut) => break,
             Some(Fault::CutMidway) if !stalled => {
@@ -114,6 +125,12 @@ fn forward(mut from: &TcpStream, mut to: &TcpStream, state: &Mutex<State>) {
 }
 
 impl State {
+    fn cut_within(&mut self, length: usize) -> Option<usize> {
+        let allowed = self.answer_bytes.take()?;
+        self.answer_bytes = allowed.checked_sub(length);
+        self.answer_bytes.is_none().then_some(allowed)
+    }
+
     fn fault_for_next_packet(&mut self) -> Option<Fault> {
         let (fault, packets) = match self.armed.take() {
             None => return self.silent.then_some(Fault::Stall),

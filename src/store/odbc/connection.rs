@@ -1,6 +1,6 @@
 //! Each round trip, as a call of a stored procedure. The same code serves both dialects.
 
-use super::driver::{Record, Session, Shape, Value};
+use super::driver::{Failure, Outcome, Record, Session, Shape, Value};
 use super::{Dialect, Settings, batch, failure, schema};
 use crate::store::bytes::Label;
 use crate::store::op::{
@@ -102,9 +102,15 @@ impl OdbcConnection {
         record.ok_or_else(|| Error::InDoubt(format!("{procedure} gave no answer")))
     }
 
-    fn explain(&mut self, failure: super::driver::Failure) -> Error {
-        let still_answers = || self.session.execute("SELECT 1", NO_COLUMNS).is_ok();
-        failure::of_call(failure, self.dialect, &self.settings.connection_string, still_answers)
+    fn select_one(&mut self) -> Outcome<()> {
+        self.session.call(("ping", || "SELECT 1".into()), &[], NO_COLUMNS).map(drop)
+    }
+
+    fn explain(&mut self, failure: Failure) -> Error {
+        let settings = Arc::clone(&self.settings);
+        failure::of_call(failure, self.dialect, &settings.connection_string, || {
+            self.select_one().is_ok()
+        })
     }
 
     /// One claim for all the callers, dealt out in order.
@@ -143,7 +149,7 @@ impl Connection for OdbcConnection {
     }
 
     fn ping(&mut self) -> Result<()> {
-        self.execute("SELECT 1", NO_COLUMNS).map(drop)
+        self.select_one().map_err(|failure| self.explain(failure))
     }
 
     fn unix_ms(&mut self) -> Result<i64> {

@@ -106,9 +106,18 @@ impl Session {
     /// Runs SQL that has no parameters.
     pub fn execute(&mut self, sql: &str, shape: Shape) -> Outcome<Vec<Record>> {
         let mut handle = self.allocate()?;
-        // SAFETY: nothing is bound to a new statement.
-        check(unsafe { handle.0.exec_direct(&Text::new(sql).get()) }, &*handle.0)?;
-        read_all(&mut handle.0, shape)
+        let (statement, text) = (&mut *handle.0, Text::new(sql));
+        // MariaDB's driver crashes if a SELECT that it executes directly loses its link midway.
+        // Other statements are not prepared, since their SET options would not outlast them.
+        if sql.starts_with("SELECT") {
+            check(statement.prepare(&text.get()), statement)?;
+            // SAFETY: nothing is bound to a new statement.
+            check(unsafe { statement.execute() }, statement)?;
+        } else {
+            // SAFETY: as above.
+            check(unsafe { statement.exec_direct(&text.get()) }, statement)?;
+        }
+        read_all(statement, shape)
     }
 
     /// Runs the statement known by `name`, preparing `sql` on its first use.

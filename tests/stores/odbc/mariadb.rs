@@ -2,8 +2,8 @@
 
 use super::schema::use_everything;
 use crate::support::sql::Sql;
-use crate::support::{Target, ms, output_of};
-use dueq::{Due, Orders, OrdersOptions, Store, StoreOptions, Timeout};
+use crate::support::{Proxy, Target, in_threads, ms, output_of, unique_name};
+use dueq::{Due, Orders, OrdersOptions, Queue, QueueOptions, Store, StoreOptions, Timeout};
 use std::fs::{self, File};
 use std::process::Command;
 use std::thread;
@@ -24,6 +24,27 @@ cases! {
         });
         queue.send(b"", None, Due::NOW).unwrap();
         assert!(queue.receive(Timeout::ZERO).unwrap().id() > delivery.id());
+    }
+
+    /// MariaDB's driver crashes if a directly executed SELECT loses its link between two of its
+    /// answer's headers. This cuts at each byte of a ping, a send and a receive.
+    fn the_host_survives_a_cut_at_any_byte_of_an_answer(sql) {
+        let _alone = sql.own_counters();
+        in_threads(20, |first| {
+            let proxy = Proxy::to(sql);
+            for bytes in (first..700).step_by(20) {
+                let store = Store::open(&proxy.url, &StoreOptions::default()).unwrap();
+                let queue = Queue::open(&store, unique_name(), &QueueOptions::default()).unwrap();
+                thread::sleep(ms(110));
+                proxy.cut_answers_after(bytes);
+                let passed = queue.send(b"body", None, Due::NOW).and_then(|()| queue.receive(Timeout::ZERO));
+                proxy.cut_answers_after(usize::MAX);
+                match passed {
+                    Ok(message) => assert_eq!(message.body(), b"body"),
+                    failure => assert_fails!(failure, InDoubt, ""),
+                }
+            }
+        });
     }
 
     fn a_server_that_does_not_sync_is_refused_unless_relaxed(sql) {
