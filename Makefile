@@ -1,9 +1,10 @@
-# make          builds the library          make demo     runs the shop example
-# make install  installs it under PREFIX    make test     runs every check
-# make dist     builds the tarballs         make bench    measures dueq beside its peers
-# make torture  runs the long fault run   make fuzz     runs the fuzzers
+# make          builds the library         make demo   runs the shop example
+# make install  installs it under PREFIX   make test   runs every check
+# make dist     builds the tarballs        make bench  measures dueq beside its peers
+# make torture  runs the long fault run    make fuzz   runs the fuzzers
 #
-# FEATURES picks the stores and the `dueq` command (cli), as in `make FEATURES=sqlite` or `make FEATURES=`.
+# FEATURES picks the stores and the `dueq` command (cli), as in `make FEATURES=sqlite` or
+# `make FEATURES=`.
 
 PREFIX ?= /usr/local
 FEATURES ?= sqlite odbc redis cli
