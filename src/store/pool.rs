@@ -10,6 +10,10 @@ use std::mem;
 use std::sync::{Arc, Condvar, Mutex, PoisonError};
 use std::time::{Duration, Instant};
 
+/// On a server that is short of CPU, many logins at once all miss their deadlines, and so do their
+/// retries. A few at a time finish.
+const MAX_LOGINS: usize = 2;
+
 /// Whether a call may be made again when its answer is lost.
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum Access {
@@ -40,6 +44,7 @@ struct State {
     /// The last one is the most recently used.
     idle: Vec<Idle>,
     in_use: usize,
+    logins: usize,
     waiting: usize,
 }
 
@@ -53,6 +58,7 @@ struct Idle {
 struct Place<'a> {
     pool: &'a Pool,
     idle: Option<Idle>,
+    is_logging_in: bool,
 }
 
 impl Pool {
@@ -76,6 +82,7 @@ impl Pool {
             Some(link) => link,
             None => Link::connect(&self.backend, deadline)?,
         };
+        place.end_login();
         let result = link.call(deadline, call);
         let was_only_busy =
             matches!((&link, &result), (Link::Local(_), Err(Error::Unavailable(_))));
@@ -93,10 +100,13 @@ impl Pool {
 
     fn take_place(&self, deadline: Deadline) -> Result<Place<'_>> {
         let mut state = lock(&self.state);
-        while state.in_use == self.max {
+        while state.in_use == self.max || (state.idle.is_empty() && state.logins == MAX_LOGINS) {
             if deadline.has_passed() {
-                let why = format!("all {} connections (max_connections) stayed busy", self.max);
-                return Err(Error::Unavailable(why));
+                return Err(Error::Unavailable(if state.in_use == self.max {
+                    format!("all {} connections (max_connections) stayed busy", self.max)
+                } else {
+                    "the store did not accept a connection in time".into()
+                }));
             }
             state.waiting += 1;
             let woken = self.returned.wait_timeout(state, deadline.remaining());
@@ -104,7 +114,10 @@ impl Pool {
             state.waiting -= 1;
         }
         state.in_use += 1;
-        Ok(Place { pool: self, idle: state.idle.pop() })
+        let idle = state.idle.pop();
+        let is_logging_in = idle.is_none();
+        state.logins += usize::from(is_logging_in);
+        Ok(Place { pool: self, idle, is_logging_in })
     }
 
     /// The connection, unless it turns out to be dead.
@@ -136,10 +149,20 @@ impl ForkAware for Pool {
     }
 }
 
+impl Place<'_> {
+    fn end_login(&mut self) {
+        if mem::take(&mut self.is_logging_in) {
+            lock(&self.pool.state).logins -= 1;
+            self.pool.returned.notify_one();
+        }
+    }
+}
+
 impl Drop for Place<'_> {
     fn drop(&mut self) {
         let mut state = lock(&self.pool.state);
         state.in_use -= 1;
+        state.logins -= usize::from(self.is_logging_in);
         state.idle.extend(self.idle.take());
         if state.waiting > 0 {
             self.pool.returned.notify_one();

@@ -72,4 +72,19 @@ cases! {
         in_threads(16, |_| (0..20).for_each(|_| _ = queue.stats().unwrap()));
         assert!((1..=3).contains(&proxy.connections()));
     }
+
+    fn a_slow_server_gets_few_logins_at_once(target) {
+        let proxy = Proxy::to(target);
+        let store = Store::open(&proxy.url, &StoreOptions { timeout: ms(30_000), ..StoreOptions::default() }).unwrap();
+        let queue = Queue::open(&store, &unique_name(), &QueueOptions::default()).unwrap();
+        proxy.set_silent(true);
+        thread::scope(|scope| {
+            (0..8).for_each(|_| _ = scope.spawn(|| queue.stats().unwrap()));
+            thread::sleep(ms(300));
+            let connections = proxy.connections();
+            proxy.set_silent(false);
+            proxy.cut_all();
+            assert!(connections <= 3, "{connections} in place of the first and two logins");
+        });
+    }
 }

@@ -3,11 +3,24 @@
 use crate::programs::program;
 use crate::support::{Target, eventually, ms, output_of};
 use dueq::{Orders, OrdersOptions};
+use std::path::Path;
 use std::process::{Command, Stdio};
 use std::{fs, thread};
 use tempfile::TempDir;
 
 const SETTLED: &str = "\n0 pending, 0 both paid and expired, 0 expired early, 0 numbers used twice";
+
+/// Gets SIGTERM when dropped, so that a failed test leaves no daemon behind.
+struct Daemon<'a>(&'a Path);
+
+impl Drop for Daemon<'_> {
+    fn drop(&mut self) {
+        _ = Command::new("sh")
+            .args(["-c", "kill -TERM $(cat shop.pid)"])
+            .current_dir(self.0)
+            .status();
+    }
+}
 
 cases! {
     on dyn Target;
@@ -17,8 +30,9 @@ cases! {
         let read = |name| fs::read_to_string(directory.path().join(name)).unwrap_or_default();
         target.set_counter(Orders::open(&target.store(), &OrdersOptions::default()).unwrap().year(), None);
         output_of(program("prefork/prefork_shop", directory.path()).arg(target.url()));
+        let daemon = Daemon(directory.path());
         eventually("the report", || ["never\n", "stopped"].iter().any(|end| read("shop.log").contains(end)));
-        output_of(Command::new("sh").args(["-c", "kill -TERM $(cat shop.pid)"]).current_dir(&directory));
+        drop(daemon);
         eventually("the daemon to stop", || read("shop.pid").is_empty());
 
         let log = read("shop.log");
