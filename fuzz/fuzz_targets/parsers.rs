@@ -13,7 +13,8 @@ libfuzzer_sys::fuzz_target!(|bytes: &[u8]| {
     let text = String::from_utf8_lossy(bytes);
     // These would open files.
     let lowercase = text.to_lowercase();
-    if !lowercase.contains("sqlite") && !(lowercase.contains("rediss") && text.contains('?')) {
+    let may_name_a_certificate = lowercase.contains("rediss") && text.contains('?');
+    if !lowercase.contains("sqlite") && !may_name_a_certificate {
         let _ = dueq::parse_server_url(OsStr::from_bytes(bytes));
         let with_password = format!("redis://:tOpSeCrEt{text}");
         assert!(
