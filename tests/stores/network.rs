@@ -76,7 +76,7 @@ cases! {
     fn a_slow_server_gets_few_logins_at_once(target) {
         let proxy = Proxy::to(target);
         let store = Store::open(&proxy.url, &StoreOptions { timeout: ms(30_000), ..StoreOptions::default() }).unwrap();
-        let queue = Queue::open(&store, &unique_name(), &QueueOptions::default()).unwrap();
+        let queue = Queue::open(&store, unique_name(), &QueueOptions::default()).unwrap();
         proxy.set_silent(true);
         thread::scope(|scope| {
             (0..8).for_each(|_| _ = scope.spawn(|| queue.stats().unwrap()));
