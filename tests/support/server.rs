@@ -14,10 +14,11 @@ pub struct Server {
     pub directory: TempDir,
 }
 
-/// Below the range of outgoing connections, so that it stays free while its server restarts.
+/// Below the range of outgoing connections, so that it stays free while its server restarts. So is
+/// the port 10,000 above it, which a Redis cluster node takes too.
 pub fn free_port() -> u16 {
     static TAKEN: AtomicU16 = AtomicU16::new(0);
-    let first = 16_000 + (std::process::id() % 50) as u16 * 250;
+    let first = 10_000 + (std::process::id() % 36) as u16 * 250;
     let next = || first + TAKEN.fetch_add(1, Ordering::Relaxed);
     std::iter::repeat_with(next)
         .find(|&port| TcpListener::bind((Ipv4Addr::LOCALHOST, port)).is_ok())

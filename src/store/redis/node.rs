@@ -21,6 +21,8 @@ pub struct Node {
     /// How many replicas must have a write. It never falls, since a master whose replicas are
     /// leaving may be one that is being replaced.
     pub confirmations: usize,
+    /// Sentinel may promote any replica that answers, even one that came after this connection.
+    pub under_sentinel: bool,
     timeout: Cell<Option<Duration>>,
 }
 
@@ -31,9 +33,9 @@ impl Node {
             Some(known) => known,
             None => (Safety::read(&mut self.connection)?, Instant::now()),
         });
-        self.confirmations = self
-            .confirmations
-            .max(usize::from(safety.online_replicas > 0 || safety.demands_replica));
+        let one = usize::from(safety.online_replicas > 0 || safety.demands_replica);
+        let all = if self.under_sentinel { safety.prompt_replicas } else { 0 };
+        self.confirmations = self.confirmations.max(one).max(all);
         Ok(safety)
     }
 
@@ -118,7 +120,13 @@ impl Connect for Node {
     /// the search for a live one.
     fn connect<T: IntoConnectionInfo>(info: T, timeout: Option<Duration>) -> RedisResult<Self> {
         let connection = Connection::connect(info, timeout)?;
-        let node = Self { connection, safety: None, confirmations: 0, timeout: Cell::new(None) };
+        let node = Self {
+            connection,
+            safety: None,
+            confirmations: 0,
+            under_sentinel: false,
+            timeout: Cell::new(None),
+        };
         node.set_read_timeout(timeout)?;
         node.set_write_timeout(timeout)?;
         Ok(node)

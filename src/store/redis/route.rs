@@ -82,6 +82,7 @@ impl Finder {
         };
 
         let mut master = self.node(&self.address.host(host, port), &self.address.login)?;
+        master.under_sentinel = true;
         // In a planned failover the old master lives on, and would confirm writes that are then
         // thrown away. The only sign is that the promoted replica has left it, so all must be there.
         let (live, safety) =

@@ -16,9 +16,10 @@ pub struct Safety {
     unsynced: Option<String>,
     is_replica: bool,
     pub in_cluster: bool,
-    /// Those that are attached, and those of them that have caught up.
+    /// Those that are attached, those of them that have caught up, and those that also answer.
     pub replicas: usize,
     pub online_replicas: usize,
+    pub prompt_replicas: usize,
     /// `min-replicas-to-write` is set, which Redis 6 does not apply to scripts by itself.
     pub demands_replica: bool,
 }
@@ -59,6 +60,10 @@ impl Safety {
         } else {
             None
         };
+        let online = || text.lines().filter(|line| line.contains("state=online"));
+        // A replica reports every second, and its lag is the seconds since it last did.
+        let is_prompt =
+            |line: &&str| line.split(',').any(|field| matches!(field, "lag=0" | "lag=1"));
         Ok(Self {
             unfit,
             unsynced,
@@ -66,7 +71,8 @@ impl Safety {
             in_cluster: get("cluster_enabled") == "1",
             replicas: info.get("connected_slaves").unwrap_or(0),
             demands_replica: info.contains_key(&"min_slaves_good_slaves"),
-            online_replicas: text.matches("state=online").count(),
+            online_replicas: online().count(),
+            prompt_replicas: online().filter(is_prompt).count(),
         })
     }
 

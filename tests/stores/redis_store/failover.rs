@@ -66,6 +66,18 @@ cases! {
         });
     }
 
+    fn a_write_waits_for_a_replica_that_joined_after_its_connection(_) {
+        let group = Sentinels::start();
+        let queue = group.open("queue");
+        queue.send(b"", None, Due::NOW).unwrap();
+        let latecomer = group.servers[0].replica();
+        // Settings are trusted for a second.
+        std::thread::sleep(crate::support::ms(1100));
+        queue.send(b"", None, Due::NOW).unwrap();
+        latecomer.tell("REPLICAOF NO ONE");
+        assert_fails!(queue.send(b"", None, Due::NOW), InDoubt, "WAIT");
+    }
+
     fn resharding_and_lost_connections_lose_and_repeat_nothing(_) {
         let cluster = Cluster::start();
         check_traffic_through(&cluster.open("queue"), 6, || {
