@@ -2,6 +2,7 @@
 
 use super::driver::{Failure, Outcome, Record, Session, Shape, Value};
 use super::{Dialect, Settings, batch, failure, schema};
+use crate::error::check_memory;
 use crate::store::bytes::Label;
 use crate::store::op::{
     self, Action, Answer, Census, Claimed, CounterChange, Hold, Op, Phase, Row, Selection, Terms,
@@ -161,7 +162,9 @@ impl Connection for OdbcConnection {
         if let Action::Claim { terms, .. } = ops[0].action {
             return self.claim(ops, terms);
         }
-        let values = [Bytes(ops[0].queue.as_bytes()), Bytes(&batch::pack(ops)?)];
+        let packed = batch::pack(ops)?;
+        check_memory(packed.len())?;
+        let values = [Bytes(ops[0].queue.as_bytes()), Bytes(&packed)];
         let digits = self.call_for_one("dueq_apply", &values, shape(0, 1))?;
         Ok(digits.bytes[0]
             .iter()

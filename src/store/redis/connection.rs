@@ -4,7 +4,7 @@ use super::address::Topology;
 use super::route::Route;
 use super::scripts::{self, Lua, Need};
 use super::{Shared, failure, safety};
-use crate::error::try_vec;
+use crate::error::{SMALL, check_memory};
 use crate::store::bytes::Label;
 use crate::store::op::{
     self, Action, Answer, Census, Claimed, CounterChange, Hold, Op, Phase, Row, Selection, When,
@@ -19,8 +19,6 @@ pub struct RedisConnection {
     pub shared: Arc<Shared>,
 }
 
-/// Bodies up to this size together are no more of a risk than any other allocation.
-const SMALL: usize = 64 << 10;
 /// The script's answer to a claim whose first body would not fit in the room left.
 const NO_ROOM: i64 = -23;
 
@@ -148,15 +146,6 @@ impl Connection for RedisConnection {
             self.shared.scripts.call(Lua::Counter, &[scripts::ORDERS_KEY.into()], Need::Counter);
         self.query(command.arg((year, change.floor, change.add, change.raise_to)))
     }
-}
-
-/// The crate aborts the process if it cannot copy a command or an answer. So before it handles
-/// large bodies, this checks that a few copies would fit.
-fn check_memory(bytes: usize) -> Result<()> {
-    if bytes > SMALL {
-        std::hint::black_box(try_vec::<u8>(6 * bytes, "a body")?);
-    }
-    Ok(())
 }
 
 /// Adds an op, in the order in which its function in `apply.lua` reads it.
