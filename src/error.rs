@@ -97,7 +97,7 @@ pub(crate) fn try_vec<T>(capacity: usize, what: &str) -> Result<Vec<T>> {
 pub(crate) const SMALL: usize = 64 << 10;
 
 /// Checks that a few copies of large bodies would fit. Short of memory, the redis crate aborts the
-/// process, and MySQL's driver sends a garbled statement.
+/// process, and MySQL's driver garbles a statement or crashes.
 #[cfg(any(feature = "odbc", feature = "redis"))]
 pub(crate) fn check_memory(bytes: usize) -> Result<()> {
     if bytes > SMALL {

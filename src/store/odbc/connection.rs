@@ -7,7 +7,7 @@ use crate::store::bytes::Label;
 use crate::store::op::{
     self, Action, Answer, Census, Claimed, CounterChange, Hold, Op, Phase, Row, Selection, Terms,
 };
-use crate::store::{Body, Connection, QueueName};
+use crate::store::{Body, Connection, MAX_BODY, QueueName};
 use crate::sys::{os, thread};
 use crate::time::Deadline;
 use crate::{Error, Result};
@@ -125,6 +125,8 @@ impl OdbcConnection {
             Integer(terms.last_attempt),
             Integer(token),
         ];
+        // The size of a body is unknown until it comes.
+        check_memory(MAX_BODY)?;
         let mut records = self.call("dueq_claim", &values, shape(4, 2))?;
         records.sort_by_key(|record| (record.integers[0], record.integers[1]));
         let found_some = !records.is_empty();
@@ -179,6 +181,9 @@ impl Connection for OdbcConnection {
     }
 
     fn select(&mut self, queue: &QueueName, selection: &Selection) -> Result<Vec<Row>> {
+        if !matches!(selection, Selection::Range { .. }) {
+            check_memory(MAX_BODY)?;
+        }
         let queue = Bytes(queue.as_bytes());
         let records = match *selection {
             Selection::Id(id) => {
