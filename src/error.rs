@@ -76,6 +76,18 @@ impl Error {
         !matches!(self, Empty | Full | Closed | NotFound | Duplicate | TooLate | LeaseLost | Busy)
     }
 
+    /// Puts `context` before the text of a failure.
+    pub(crate) fn within(mut self, context: &str) -> Self {
+        use Error::*;
+        if let Invalid(text) | TooLarge(text) | Exhausted(text) | NoMemory(text)
+        | Unsupported(text) | Schema(text) | Unavailable(text) | InDoubt(text)
+        | Denied(text) | Store(text) | Forked(text) | Internal(text) = &mut self
+        {
+            *text = format!("{context}: {text}");
+        }
+        self
+    }
+
     /// Describes a caught panic.
     pub(crate) fn from_panic(panic: Box<dyn std::any::Any + Send>) -> Self {
         let text = panic.downcast_ref::<String>().map(String::as_str);

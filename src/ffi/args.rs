@@ -117,13 +117,14 @@ pub fn delay(millis: i64) -> Duration {
     Duration::from_millis(millis.max(0) as u64)
 }
 
+pub fn duration(millis: i64, name: &str) -> Result<Duration> {
+    let negative = |_| Error::Invalid(format!("{name} is negative"));
+    u64::try_from(millis).map(Duration::from_millis).map_err(negative)
+}
+
 /// An option for which zero means the default.
 pub fn duration_or(millis: i64, default: Duration, name: &str) -> Result<Duration> {
-    match u64::try_from(millis) {
-        Ok(0) => Ok(default),
-        Ok(millis) => Ok(Duration::from_millis(millis)),
-        Err(_) => Err(Error::Invalid(format!("{name} is negative"))),
-    }
+    if millis == 0 { Ok(default) } else { duration(millis, name) }
 }
 
 pub fn count_or(count: u32, default: u32) -> u32 {

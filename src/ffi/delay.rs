@@ -33,7 +33,7 @@ pub unsafe extern "C" fn dueq_delay_add(
     ticket: *mut u64,
 ) -> c_int {
     // SAFETY: the header's contract.
-    guard::status(|| unsafe {
+    guard::status_in_memory(|| unsafe {
         let delay = &args::handle(delay, "delay")?.0;
         let added = delay.add(args::item(item, delay.item_size())?, args::delay(delay_ms))?;
         args::give(ticket, added.0);
@@ -50,7 +50,7 @@ pub unsafe extern "C" fn dueq_delay_take(
     timeout_ms: i64,
 ) -> c_int {
     // SAFETY: the header's contract.
-    guard::status(|| unsafe {
+    guard::status_in_memory(|| unsafe {
         let delay = &args::handle(delay, "delay")?.0;
         delay.take(args::item_mut(item, delay.item_size())?, Timeout::from_millis(timeout_ms))
     })
@@ -65,7 +65,7 @@ pub unsafe extern "C" fn dueq_delay_cancel(
     item: *mut c_void,
 ) -> c_int {
     // SAFETY: the header's contract.
-    guard::status(|| unsafe {
+    guard::status_in_memory(|| unsafe {
         let delay = &args::handle(delay, "delay")?.0;
         delay.cancel(Ticket(ticket), args::optional_item(item, delay.item_size()))
     })
@@ -80,7 +80,7 @@ pub unsafe extern "C" fn dueq_delay_reschedule(
     delay_ms: i64,
 ) -> c_int {
     // SAFETY: the header's contract.
-    guard::status(|| unsafe {
+    guard::status_in_memory(|| unsafe {
         args::handle(delay, "delay")?.0.reschedule(Ticket(ticket), args::delay(delay_ms))
     })
 }
@@ -94,7 +94,7 @@ pub unsafe extern "C" fn dueq_delay_peek(
     due_in_ms: *mut i64,
 ) -> c_int {
     // SAFETY: the header's contract.
-    guard::status(|| unsafe {
+    guard::status_in_memory(|| unsafe {
         let delay = &args::handle(delay, "delay")?.0;
         let left = delay.peek(args::optional_item(item, delay.item_size()))?;
         args::give(due_in_ms, millis_rounded_up(left));
@@ -115,7 +115,7 @@ pub unsafe extern "C" fn dueq_delay_drain(
     drained: *mut usize,
 ) -> c_int {
     // SAFETY: the header's contract.
-    guard::status(|| unsafe {
+    guard::status_in_memory(|| unsafe {
         let delay = &args::handle(delay, "delay")?.0;
         let items = args::array_mut(items.cast(), delay.item_size().times(max, "max")?, "items")?;
         let which = match args::flags(flags, DUEQ_DRAIN_ALL, "flags")? {
@@ -136,7 +136,7 @@ pub unsafe extern "C" fn dueq_delay_drain(
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn dueq_delay_fd(delay: *mut dueq_delay, fd: *mut c_int) -> c_int {
     // SAFETY: the header's contract.
-    guard::status(|| unsafe {
+    guard::status_in_memory(|| unsafe {
         let (delay, fd) = (args::handle(delay, "delay")?, args::output(fd, "fd")?);
         fd.write(delay.0.descriptor()?);
         Ok(())

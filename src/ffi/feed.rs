@@ -80,7 +80,8 @@ pub unsafe extern "C" fn dueq_feed_end(
 }
 
 /// Stops receiving, hands back what you have not taken, and waits up to `timeout_ms` until every
-/// ending has reached the store or failed. Returns DUEQ_OK, or DUEQ_BUSY if that goes on.
+/// ending has reached the store. Returns DUEQ_OK, DUEQ_BUSY if that goes on, or the failure of an
+/// ending that was given up, whose message may come again.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn dueq_feed_stop(feed: *mut dueq_feed, timeout_ms: i64) -> c_int {
     // SAFETY: the header's contract.

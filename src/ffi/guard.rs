@@ -2,6 +2,7 @@
 
 use super::args;
 use super::status::{DUEQ_OK, status_of};
+use crate::sys::thread::Uncancellable;
 use crate::{Error, Result};
 use std::cell::UnsafeCell;
 use std::ffi::{c_char, c_int};
@@ -21,8 +22,14 @@ pub fn last_error() -> *const c_char {
 }
 
 /// Runs the body of an exported function.
-#[inline(always)]
 pub fn status(body: impl FnOnce() -> Result<()>) -> c_int {
+    let _uncancellable = Uncancellable::new();
+    status_in_memory(body)
+}
+
+/// `status` for a body that reaches no cancellation point, and whose nanoseconds count.
+#[inline(always)]
+pub fn status_in_memory(body: impl FnOnce() -> Result<()>) -> c_int {
     let run = || body().map_or_else(report, |()| DUEQ_OK);
     panic::catch_unwind(AssertUnwindSafe(run))
         .unwrap_or_else(|panic| report(Error::from_panic(panic)))

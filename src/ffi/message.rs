@@ -116,11 +116,12 @@ pub unsafe extern "C" fn dueq_bury(message: *mut dueq_message, reason: *const c_
     }
 }
 
-/// Makes the lease end `lease_ms` from now. The delivery goes on.
+/// Makes the lease end `lease_ms` from now. The delivery goes on. No lease lasts for ever, so a
+/// negative `lease_ms` is DUEQ_INVALID.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn dueq_extend(message: *mut dueq_message, lease_ms: i64) -> c_int {
     // SAFETY: the header's contract.
-    unsafe { with(message, |message| message.extend(args::delay(lease_ms))) }
+    unsafe { with(message, |message| message.extend(args::duration(lease_ms, "lease_ms")?)) }
 }
 
 /// Frees the memory, and does not reach the store. If the delivery was not ended, the message comes

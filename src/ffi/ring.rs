@@ -39,7 +39,7 @@ pub unsafe extern "C" fn dueq_ring_push(
     timeout_ms: i64,
 ) -> c_int {
     // SAFETY: the header's contract.
-    guard::status(|| unsafe {
+    guard::status_in_memory(|| unsafe {
         let ring = &args::handle(ring, "ring")?.0;
         ring.push(args::item(item, ring.item_size())?, Timeout::from_millis(timeout_ms))
     })
@@ -54,7 +54,7 @@ pub unsafe extern "C" fn dueq_ring_pop(
     timeout_ms: i64,
 ) -> c_int {
     // SAFETY: the header's contract.
-    guard::status(|| unsafe {
+    guard::status_in_memory(|| unsafe {
         let ring = &args::handle(ring, "ring")?.0;
         ring.pop(args::item_mut(item, ring.item_size())?, Timeout::from_millis(timeout_ms))
     })
@@ -72,7 +72,7 @@ pub unsafe extern "C" fn dueq_ring_push_many(
     pushed: *mut usize,
 ) -> c_int {
     // SAFETY: the header's contract.
-    guard::status(|| unsafe {
+    guard::status_in_memory(|| unsafe {
         let ring = &args::handle(ring, "ring")?.0;
         let items = args::array(items.cast(), ring.item_size().times(count, "count")?, "items")?;
         let pushed = args::output(pushed, "pushed")?;
@@ -93,7 +93,7 @@ pub unsafe extern "C" fn dueq_ring_pop_many(
     popped: *mut usize,
 ) -> c_int {
     // SAFETY: the header's contract.
-    guard::status(|| unsafe {
+    guard::status_in_memory(|| unsafe {
         let ring = &args::handle(ring, "ring")?.0;
         let items = args::array_mut(items.cast(), ring.item_size().times(max, "max")?, "items")?;
         let popped = args::output(popped, "popped")?;

@@ -21,7 +21,8 @@ pub const DUEQ_RETRY: c_int = 1;
 pub const DUEQ_BURY: c_int = 2;
 
 /// Threads that run your callback on whatever falls due, until they are stopped or their queue is
-/// closed. They block all signals. In a child that inherited them, calls return DUEQ_FORKED.
+/// closed. They block asynchronous signals, but not their own faults. A callback must return: it
+/// may not exit its thread or jump out. In a child that inherited them, calls return DUEQ_FORKED.
 pub struct dueq_workers(Workers);
 
 /// Handles a message, and returns an outcome. It may write a string to `reason`, which is kept if
@@ -85,7 +86,7 @@ pub(super) fn outcome_of(outcome: c_int, reason: &[u8]) -> Outcome {
 
 /// Starts threads that run `callback` on each message of a durable queue, extend its lease
 /// meanwhile, and end its delivery by the outcome. They ride out a store's outage.
-/// Free them with dueq_workers_free(). Returns DUEQ_OK or DUEQ_NO_MEMORY.
+/// Free them with dueq_workers_free(). Returns DUEQ_OK, or DUEQ_NO_MEMORY with no callback run.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn dueq_queue_work(
     queue: *mut dueq_queue,
@@ -128,7 +129,7 @@ pub unsafe extern "C" fn dueq_queue_work(
 }
 
 /// Starts threads that run `callback` on each item of a delay queue as it falls due.
-/// Free them with dueq_workers_free(). Returns DUEQ_OK or DUEQ_NO_MEMORY.
+/// Free them with dueq_workers_free(). Returns DUEQ_OK, or DUEQ_NO_MEMORY with no callback run.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn dueq_delay_work(
     delay: *mut dueq_delay,
@@ -161,8 +162,10 @@ pub unsafe extern "C" fn dueq_workers_close(workers: *mut dueq_workers) {
 }
 
 /// As dueq_workers_close(), and waits up to `timeout_ms` for running callbacks to return and their
-/// deliveries to end. Returns DUEQ_OK, or DUEQ_BUSY if some go on: then call again, or exit and
-/// let their leases lapse. From one of their own callbacks it does not wait.
+/// deliveries to end. From one of their own callbacks it does not wait. Returns
+///   DUEQ_OK:   every outcome has reached the store;
+///   DUEQ_BUSY: some callbacks go on, so call again, or exit and let their leases lapse;
+///   a failure: the workers have stopped, but an outcome was lost, so its message may come again.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn dueq_workers_stop(workers: *mut dueq_workers, timeout_ms: i64) -> c_int {
     // SAFETY: the header's contract.

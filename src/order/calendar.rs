@@ -1,6 +1,7 @@
 //! Which year it is.
 
-use crate::sys::{fork, os};
+use crate::sys::fork::{self, Scope};
+use crate::sys::time_zone;
 use crate::{Error, Result};
 use jiff::Timestamp;
 use jiff::tz::{TimeZone, TimeZoneDatabase};
@@ -14,7 +15,10 @@ pub enum Calendar {
 impl Calendar {
     /// In the zone with this IANA name, or in the system's.
     pub fn new(time_zone: Option<&str>) -> Result<Self> {
-        let Some(name) = time_zone else { return Ok(Self::System) };
+        let Some(name) = time_zone else {
+            let _pass = fork::enter(Scope::Local);
+            return time_zone::check(Timestamp::now().as_second()).map(|()| Self::System);
+        };
         // Not jiff's global database, whose cache a leak checker would report in the host.
         TimeZoneDatabase::from_env().get(name).map(Self::Zone).map_err(|_| {
             Error::Invalid(format!(
@@ -28,8 +32,8 @@ impl Calendar {
             Self::Zone(zone) => zone.to_datetime(instant).year(),
             Self::System => {
                 // The C library takes a lock.
-                let _pass = fork::enter();
-                os::local_year(instant.as_second())
+                let _pass = fork::enter(Scope::Local);
+                time_zone::local_year(instant.as_second())
             }
         }
     }

@@ -8,7 +8,7 @@ pub use id::OrderId;
 
 use crate::store::op::{COUNTER_END, CounterChange};
 use crate::store::{Batcher, Load, Store};
-use crate::sys::fork;
+use crate::sys::fork::{self, Scope};
 use crate::time::Deadline;
 use crate::wait::lock;
 use crate::{Error, Result};
@@ -139,7 +139,7 @@ impl Orders {
     }
 
     fn with_block<T>(&self, year: i16, visit: impl FnOnce(&mut Block) -> T) -> T {
-        let _pass = fork::enter();
+        let _pass = fork::enter(Scope::Local);
         visit(lock(&self.blocks).entry(year).or_default())
     }
 }

@@ -138,9 +138,11 @@ impl Entered<'_> {
                 return 0;
             }
         }
-        let count = if max == 1 { 1 } else { max.min(limit.wrapping_sub(passed)) };
+        // Two threads at a lone end can pass the limit. The cap keeps even them inside the ring.
+        let available = limit.wrapping_sub(passed).min(cursor.capacity);
+        let count = if max == 1 { 1 } else { max.min(available) };
         let slot = cursor.slot.load(Relaxed);
-        copy(Grant { slot, count, available: limit.wrapping_sub(passed) });
+        copy(Grant { slot, count, available });
         let next = slot + count;
         cursor
             .slot

@@ -5,7 +5,6 @@ use super::backend::Sharing;
 use super::batcher::{Batcher, Load};
 use super::bytes::QueueName;
 use super::op::{Action, Answer, MAX_BATCH, Op, Phase, Terms, When};
-use super::pool::Access;
 use crate::time::Deadline;
 use crate::{Error, Result};
 use std::time::Instant;
@@ -75,8 +74,7 @@ impl Store {
             ops.iter().filter(|op| self.must_ring(op)).map(|op| op.queue.clone()).collect();
         to_ring.dedup();
         let count = ops.len();
-        let answers =
-            self.0.pool.call(Access::Write, deadline, move |connection| connection.apply(&ops))?;
+        let answers = self.try_write(deadline, move |connection| connection.apply(&ops))?;
         for queue in to_ring {
             self.bell(&queue).notify();
         }

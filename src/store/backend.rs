@@ -3,9 +3,12 @@
 use super::bells::Bells;
 use super::bytes::QueueName;
 use super::op::{Answer, Census, CounterChange, Op, Row, Selection};
+use super::pool::Pool;
+use crate::sys::fork::Scope;
 use crate::time::Deadline;
 use crate::{Error, Result};
 use std::ops::RangeInclusive;
+use std::sync::Arc;
 use std::time::Duration;
 
 /// A store, as named by a URL.
@@ -18,7 +21,7 @@ pub(crate) trait Backend: Send + Sync {
     fn bells(&self) -> &Bells;
 
     /// Called before a wait, so that a store whose server sends notices can start to pass them on.
-    fn expect_notices(&self) {}
+    fn expect_notices(&self, _pool: &Arc<Pool>) {}
 }
 
 pub(crate) struct Profile {
@@ -27,6 +30,12 @@ pub(crate) struct Profile {
     pub sharing: Sharing,
     /// How often an idle receiver looks even though no bell rang: at first, and in the end.
     pub poll: RangeInclusive<Duration>,
+}
+
+impl Profile {
+    pub fn scope(&self) -> Scope {
+        if self.remote { Scope::Remote } else { Scope::Local }
+    }
 }
 
 /// Which ops one call of `Connection::apply` may mix.
@@ -43,6 +52,11 @@ pub(crate) enum Sharing {
 pub(crate) trait Connection: Send {
     /// The deadline of the call that comes next, for a connection that can keep one by itself.
     fn set_deadline(&mut self, _deadline: Deadline) {}
+
+    /// Whether it is known to be fit for more calls, after one that failed.
+    fn has_survived(&self) -> bool {
+        false
+    }
 
     fn ping(&mut self) -> Result<()>;
 

@@ -9,7 +9,7 @@
 
 use super::bytes::MAX_BODY;
 use super::op::MAX_BATCH;
-use crate::sys::fork;
+use crate::sys::fork_local::ForkLocal;
 use crate::time::Deadline;
 use crate::wait::lock;
 use crate::{Error, Result};
@@ -32,8 +32,8 @@ pub(crate) struct Load {
 }
 
 /// Requests share a round trip only if their lanes are equal.
-pub(crate) struct Batcher<Lane, Request, Answer> {
-    state: Mutex<State<Lane, Request, Answer>>,
+pub(crate) struct Batcher<Lane: Send, Request: Send, Answer: Send> {
+    state: ForkLocal<Mutex<State<Lane, Request, Answer>>>,
 }
 
 struct State<Lane, Request, Answer> {
@@ -60,17 +60,22 @@ struct Board<Answer> {
     answers: OnceLock<Vec<Mutex<Option<Result<Answer>>>>>,
 }
 
-impl<Lane, Request, Answer> Default for Batcher<Lane, Request, Answer> {
+impl<Lane: Send, Request: Send, Answer: Send> Default for Batcher<Lane, Request, Answer> {
     fn default() -> Self {
-        let (running, gathering, expected_until) =
-            (Vec::new(), Vec::new(), Deadline::after(Duration::ZERO));
-        Self { state: Mutex::new(State { running, gathering, returning: 0, expected_until }) }
+        Self { state: ForkLocal::default() }
     }
 }
 
-impl<Lane: Clone + PartialEq, Request, Answer> Batcher<Lane, Request, Answer> {
+impl<Lane, Request, Answer> Default for State<Lane, Request, Answer> {
+    fn default() -> Self {
+        let expected_until = Deadline::after(Duration::ZERO);
+        Self { running: Vec::new(), gathering: Vec::new(), returning: 0, expected_until }
+    }
+}
+
+impl<Lane: Clone + PartialEq + Send, Request: Send, Answer: Send> Batcher<Lane, Request, Answer> {
     /// Gets `request` answered, by this caller's `run` or by another's. `run` answers each
-    /// request in order, by the deadline.
+    /// request in order, by the deadline. The caller holds a fork pass.
     pub fn submit(
         &self,
         lane: Lane,
@@ -78,7 +83,6 @@ impl<Lane: Clone + PartialEq, Request, Answer> Batcher<Lane, Request, Answer> {
         deadline: Deadline,
         run: impl FnOnce(Vec<Request>, Deadline) -> Vec<Result<Answer>>,
     ) -> Result<Answer> {
-        let _pass = fork::enter_by(deadline)?;
         let mut state = lock(&self.state);
         if state.returning == 1 {
             state.gathering.iter().for_each(|round| round.board.may_start.notify_one());
@@ -100,7 +104,7 @@ impl<Lane: Clone + PartialEq, Request, Answer> Batcher<Lane, Request, Answer> {
         state.gathering.push(Round { lane, requests, load, deadline, board: Arc::clone(&board) });
         let Round { lane, requests, .. } = Self::start(state, &board, deadline);
         let mut flight = Flight {
-            batcher: self,
+            state: &self.state,
             lane,
             board: &board,
             started: Instant::now(),
@@ -160,7 +164,7 @@ impl<Answer> Board<Answer> {
 
 /// A running round. Dropping it frees the lane and the members, even after a panic.
 struct Flight<'a, Lane: PartialEq, Request, Answer> {
-    batcher: &'a Batcher<Lane, Request, Answer>,
+    state: &'a Mutex<State<Lane, Request, Answer>>,
     lane: Lane,
     board: &'a Board<Answer>,
     started: Instant,
@@ -169,7 +173,7 @@ struct Flight<'a, Lane: PartialEq, Request, Answer> {
 
 impl<Lane: PartialEq, Request, Answer> Drop for Flight<'_, Lane, Request, Answer> {
     fn drop(&mut self) {
-        let mut state = lock(&self.batcher.state);
+        let mut state = lock(self.state);
         if let Some(position) = state.running.iter().position(|lane| *lane == self.lane) {
             state.running.swap_remove(position);
         }

@@ -1,7 +1,7 @@
 //! A connection, on the caller's thread or on one of its own.
 //!
 //! A network driver can block far past any timeout that it is given, takes a handled signal for a
-//! broken link, and may raise SIGPIPE. So it runs on a thread with all signals blocked, which the
+//! broken link, and may raise SIGPIPE. So it runs on a thread with signals blocked, which the
 //! caller walks away from at its deadline.
 
 use super::backend::{Backend, Connection};
@@ -86,12 +86,25 @@ impl Link {
         }
     }
 
+    /// Whether it is known to be fit for more calls, after one that failed.
+    pub fn has_survived(&self) -> bool {
+        matches!(self, Self::Local(connection) if connection.has_survived())
+    }
+
     /// Disconnects. A driver that is stuck past the deadline is left to finish alone.
     pub fn close(self, deadline: Deadline) {
-        if let Self::Remote { jobs, thread } = self {
-            drop(jobs);
-            thread.join(deadline.min(Deadline::after(FAREWELL)));
-        }
+        Self::close_all([self], deadline);
+    }
+
+    /// Disconnects them all at once, so that several stuck drivers cost one wait.
+    pub fn close_all(links: impl IntoIterator<Item = Self>, deadline: Deadline) {
+        let end = |link| match link {
+            Self::Local(_) => None,
+            Self::Remote { thread, .. } => Some(thread),
+        };
+        let ending: Vec<_> = links.into_iter().filter_map(end).collect();
+        let deadline = deadline.min(Deadline::after(FAREWELL));
+        ending.into_iter().for_each(|thread| thread.join(deadline));
     }
 }
 

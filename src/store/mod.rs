@@ -33,7 +33,8 @@ pub use odbc::Dialect;
 pub use op::MAX_BATCH;
 pub use options::StoreOptions;
 
-use crate::sys::{fork, os, thread};
+use crate::sys::fork::{self, Scope};
+use crate::sys::{os, thread};
 use crate::time::Deadline;
 use crate::wait::{Event, Turn, lock};
 use crate::{Error, Result};
@@ -65,18 +66,19 @@ impl Store {
     /// Opens `sqlite:PATH`, `odbc:CONNECTION STRING` or `redis://...`, and connects once to check it.
     pub fn open(url: impl AsRef<OsStr>, options: &StoreOptions) -> Result<Self> {
         options.check()?;
-        let _pass = fork::enter();
         let deadline = Deadline::after(options.timeout);
         let backend = url::backend(url.as_ref(), options, deadline)?;
         let store = Self(Arc::new(Shared {
             profile: backend.profile(),
             timeout: options.timeout,
-            pool: Pool::new(Arc::clone(&backend), options.max_connections as usize),
+            pool: Pool::new(options.max_connections as usize),
             backend,
             batcher: Batcher::default(),
             turns: Mutex::default(),
         }));
-        store.0.pool.call(Access::Read, deadline, |_| Ok(()))?;
+        let pass = fork::enter_by(store.0.profile.scope(), deadline)?;
+        store.try_read(deadline, |_| Ok(()))?;
+        drop(pass);
         Ok(store)
     }
 
@@ -121,7 +123,7 @@ impl Store {
         deadline: Deadline,
         call: impl RoundTrip<T>,
     ) -> Result<T> {
-        self.0.pool.call(Access::Read, deadline, call)
+        self.0.pool.call(&self.0.backend, Access::Read, deadline, call)
     }
 
     pub(crate) fn try_write<T: Send + 'static>(
@@ -129,10 +131,11 @@ impl Store {
         deadline: Deadline,
         call: impl RoundTrip<T>,
     ) -> Result<T> {
-        self.0.pool.call(Access::Write, deadline, call)
+        self.0.pool.call(&self.0.backend, Access::Write, deadline, call)
     }
 
-    /// Repeats `attempt` while it certainly did nothing, within the store's timeout.
+    /// Repeats `attempt` while it certainly did nothing, within the store's timeout. Each
+    /// attempt has the fork pass that `try_read`, `try_write` and a batcher need.
     pub(crate) fn retrying<T>(&self, mut attempt: impl FnMut(Deadline) -> Result<T>) -> Result<T> {
         let deadline = Deadline::after(self.0.timeout);
         let mut pause = *RETRY_PAUSES.start();
@@ -140,7 +143,8 @@ impl Store {
             let started = Instant::now();
             // A try that has too little time left would only end in doubt.
             let needed = || pause + started.elapsed() + self.0.timeout / 10;
-            match attempt(deadline) {
+            let pass = fork::enter_by(self.0.profile.scope(), deadline);
+            match pass.and_then(|_pass| attempt(deadline)) {
                 Err(Error::Unavailable(_)) if deadline.remaining() > needed() => {
                     thread::sleep(os::jittered(pause));
                     pause = (pause * 2).min(*RETRY_PAUSES.end());
@@ -157,13 +161,13 @@ impl Store {
 
     /// Readies the bells for a wait, and says how often to look even so.
     pub(crate) fn prepare_to_wait(&self) -> RangeInclusive<Duration> {
-        self.0.backend.expect_notices();
+        self.0.backend.expect_notices(&self.0.pool);
         self.0.profile.poll.clone()
     }
 
     /// The turn to watch `queue`, which all its handles on this store share.
     pub(crate) fn turn(&self, queue: &QueueName) -> Arc<Turn> {
-        let _pass = fork::enter();
+        let _pass = fork::enter(Scope::Local);
         let mut turns = lock(&self.0.turns);
         turns.retain(|(_, turn)| turn.strong_count() > 0);
         turns
@@ -184,7 +188,8 @@ impl Store {
 
 impl Drop for Shared {
     fn drop(&mut self) {
-        self.pool.close_idle();
+        let _pass = fork::enter(self.profile.scope());
+        self.pool.close_idle(Deadline::Never);
     }
 }
 

@@ -3,6 +3,7 @@
 use super::backend::{Backend, Connection};
 use super::link::Link;
 use crate::sys::fork::{self, ForkAware};
+use crate::sys::fork_local::ForkLocal;
 use crate::time::Deadline;
 use crate::wait::lock;
 use crate::{Error, Result};
@@ -33,9 +34,8 @@ impl Access {
 }
 
 pub struct Pool {
-    backend: Arc<dyn Backend>,
     max: usize,
-    state: Mutex<State>,
+    state: ForkLocal<Mutex<State>>,
     returned: Condvar,
 }
 
@@ -58,39 +58,39 @@ struct Idle {
 struct Place<'a> {
     pool: &'a Pool,
     idle: Option<Idle>,
-    is_logging_in: bool,
 }
 
+/// A login in progress.
+pub struct Login<'a>(&'a Pool);
+
 impl Pool {
-    pub fn new(backend: Arc<dyn Backend>, max: usize) -> Arc<Self> {
-        let pool =
-            Arc::new(Self { backend, max, state: Mutex::default(), returned: Condvar::new() });
+    pub fn new(max: usize) -> Arc<Self> {
+        let pool = Arc::new(Self { max, state: ForkLocal::default(), returned: Condvar::new() });
         fork::register(Arc::downgrade(&pool) as _);
         pool
     }
 
-    /// Makes one try at a round trip.
+    /// Makes one try at a round trip. The caller holds a fork pass.
     pub fn call<T: Send + 'static>(
         &self,
+        backend: &Arc<dyn Backend>,
         access: Access,
         deadline: Deadline,
         call: impl FnOnce(&mut dyn Connection) -> Result<T> + Send + 'static,
     ) -> Result<T> {
-        let _pass = fork::enter_by(deadline)?;
-        let mut place = self.take_place(deadline)?;
+        let (mut place, login) = self.take_place(deadline)?;
         let mut link = match place.idle.take().and_then(|idle| self.vet(idle, access, deadline)) {
             Some(link) => link,
-            None => Link::connect(&self.backend, deadline)?,
+            None => {
+                let _login = login.map_or_else(|| self.begin_login(deadline), Ok)?;
+                Link::connect(backend, deadline)?
+            }
         };
-        place.end_login();
         let result = link.call(deadline, call);
-        let was_only_busy =
-            matches!((&link, &result), (Link::Local(_), Err(Error::Unavailable(_))));
-        if was_only_busy || matches!(result, Ok(_) | Err(Error::Unsupported(_))) {
+        if matches!(result, Ok(_) | Err(Error::Unsupported(_))) || link.has_survived() {
             place.idle = Some(Idle { link, worked_at: Some(Instant::now()) });
         } else {
-            link.close(deadline);
-            lock(&self.state).idle.iter_mut().for_each(|idle| idle.worked_at = None);
+            self.discard(link, deadline);
         }
         match result {
             Err(Error::InDoubt(why)) if access == Access::Read => Err(Error::Unavailable(why)),
@@ -98,15 +98,26 @@ impl Pool {
         }
     }
 
-    fn take_place(&self, deadline: Deadline) -> Result<Place<'_>> {
+    /// Waits until another login is within the limit.
+    pub fn begin_login(&self, deadline: Deadline) -> Result<Login<'_>> {
+        let is_at_limit = |state: &mut State| state.logins == MAX_LOGINS;
+        let woken =
+            self.returned.wait_timeout_while(lock(&self.state), deadline.remaining(), is_at_limit);
+        let mut state = woken.unwrap_or_else(PoisonError::into_inner).0;
+        if is_at_limit(&mut state) {
+            return Err(slow_logins());
+        }
+        Ok(Login::begin(self, &mut state))
+    }
+
+    /// A place comes with an idle connection, or else with the right to log in.
+    fn take_place(&self, deadline: Deadline) -> Result<(Place<'_>, Option<Login<'_>>)> {
         let mut state = lock(&self.state);
         while state.in_use == self.max || (state.idle.is_empty() && state.logins == MAX_LOGINS) {
             if deadline.has_passed() {
-                return Err(Error::Unavailable(if state.in_use == self.max {
-                    format!("all {} connections (max_connections) stayed busy", self.max)
-                } else {
-                    "the store did not accept a connection in time".into()
-                }));
+                let busy = format!("all {} connections (max_connections) stayed busy", self.max);
+                let is_full = state.in_use == self.max;
+                return Err(if is_full { Error::Unavailable(busy) } else { slow_logins() });
             }
             state.waiting += 1;
             let woken = self.returned.wait_timeout(state, deadline.remaining());
@@ -115,9 +126,8 @@ impl Pool {
         }
         state.in_use += 1;
         let idle = state.idle.pop();
-        let is_logging_in = idle.is_none();
-        state.logins += usize::from(is_logging_in);
-        Ok(Place { pool: self, idle, is_logging_in })
+        let login = idle.is_none().then(|| Login::begin(self, &mut state));
+        Ok((Place { pool: self, idle }, login))
     }
 
     /// The connection, unless it turns out to be dead.
@@ -136,25 +146,40 @@ impl Pool {
         None
     }
 
-    pub fn close_idle(&self) {
-        let _pass = fork::enter();
+    /// Closes a connection that failed. A server's others are pinged before their next use. A file's
+    /// others are closed too, since a log that was removed is replaced only once all have let go.
+    fn discard(&self, link: Link, deadline: Deadline) {
+        if matches!(link, Link::Local(_)) {
+            self.close_idle(deadline);
+        }
+        link.close(deadline);
+        lock(&self.state).idle.iter_mut().for_each(|idle| idle.worked_at = None);
+    }
+
+    /// The caller holds a fork pass.
+    pub fn close_idle(&self, deadline: Deadline) {
         let idle = mem::take(&mut lock(&self.state).idle);
-        idle.into_iter().for_each(|idle| idle.link.close(Deadline::Never));
+        Link::close_all(idle.into_iter().map(|idle| idle.link), deadline);
     }
 }
 
 impl ForkAware for Pool {
-    fn before_fork(&self) {
-        self.close_idle();
+    fn before_fork(&self, deadline: Deadline) {
+        self.close_idle(deadline);
     }
 }
 
-impl Place<'_> {
-    fn end_login(&mut self) {
-        if mem::take(&mut self.is_logging_in) {
-            lock(&self.pool.state).logins -= 1;
-            self.pool.returned.notify_one();
-        }
+impl<'a> Login<'a> {
+    fn begin(pool: &'a Pool, state: &mut State) -> Self {
+        state.logins += 1;
+        Self(pool)
+    }
+}
+
+impl Drop for Login<'_> {
+    fn drop(&mut self) {
+        lock(&self.0.state).logins -= 1;
+        self.0.returned.notify_all();
     }
 }
 
@@ -162,10 +187,13 @@ impl Drop for Place<'_> {
     fn drop(&mut self) {
         let mut state = lock(&self.pool.state);
         state.in_use -= 1;
-        state.logins -= usize::from(self.is_logging_in);
         state.idle.extend(self.idle.take());
         if state.waiting > 0 {
-            self.pool.returned.notify_one();
+            self.pool.returned.notify_all();
         }
     }
+}
+
+fn slow_logins() -> Error {
+    Error::Unavailable("the store did not accept a connection in time".into())
 }

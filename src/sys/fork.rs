@@ -1,13 +1,14 @@
 //! Makes `fork()` wait for a quiet moment.
 //!
-//! Code that touches a connection, or any lock of a store, queue or order handle, runs inside
-//! the gate. A fork shuts the gate, waits for those inside to leave and has every connection
-//! closed. So the child inherits no held lock, no half-made change, no socket and no open
-//! database, and both sides simply connect again.
+//! Code that touches a connection, or any lock of a store, queue or order handle, holds a pass. A
+//! fork stops giving out passes, waits for those that are held and has every connection closed. So
+//! the child inherits no held lock, no half-made change, no socket and no open database, and both
+//! sides simply connect again.
 //!
-//! These locks come from `std`, whose whole state is the lock's own word. parking_lot keeps its
-//! waiters in a process-wide table, which a fork can catch half changed.
+//! A server may stay silent, so a fork waits only a second for calls to servers. What those calls
+//! change is kept in a `ForkLocal`, which starts afresh in the child if any was still under way.
 
+use super::thread::Uncancellable;
 use crate::time::Deadline;
 use crate::{Error, Result};
 use std::cell::Cell;
@@ -15,25 +16,42 @@ use std::marker::PhantomData;
 use std::mem::ManuallyDrop;
 use std::sync::atomic::{AtomicBool, AtomicU32, Ordering};
 use std::sync::{Condvar, Mutex, MutexGuard, PoisonError, Weak};
+use std::time::Duration;
 
-/// Something that must know of forks. Both calls run on the forking thread, with nobody inside the gate.
+/// How long a fork waits for calls to servers, and then for all connections to close.
+const CALL_WAIT: Duration = Duration::from_secs(1);
+const CLOSE_WAIT: Duration = Duration::from_millis(250);
+
+/// Something that has connections to close before a fork. It is called on the forking thread, while
+/// nobody holds a local pass.
 pub(crate) trait ForkAware: Send + Sync {
-    fn before_fork(&self) {}
-    fn in_child(&self) {}
+    fn before_fork(&self, deadline: Deadline);
 }
 
-/// Has three functions run before every fork, in the parent after it, and in the child.
+/// What the holder of a pass may wait for.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(crate) enum Scope {
+    /// Only this host, and for a bounded time. A fork always waits for these passes.
+    Local,
+    /// A server.
+    Remote,
+}
+
+/// Has up to three functions run: before every fork, in the parent after it, and in the child.
 ///
-/// They are installed as the library loads. So no fork can race the installation, and they are
-/// the innermost handlers, which lets the host's own handlers call dueq.
+/// They are installed as the library loads. So no fork can race the installation, and they run
+/// inside the host's own handlers, which lets those call dueq.
 macro_rules! on_fork {
     ($before:expr, $parent:expr, $child:expr) => {
         #[used]
         #[unsafe(link_section = ".init_array")]
         static INSTALL: extern "C" fn() = {
             extern "C" fn install() {
+                // An allocator such as jemalloc installs its own handlers on first use. Those must
+                // come first, or it would be locked while ours free memory.
+                drop(std::hint::black_box(Box::new(0)));
                 // SAFETY: the handlers are never unloaded: the library is linked with `-z nodelete`.
-                unsafe { libc::pthread_atfork(Some($before), Some($parent), Some($child)) };
+                unsafe { libc::pthread_atfork($before, $parent, $child) };
             }
             install
         };
@@ -41,24 +59,28 @@ macro_rules! on_fork {
 }
 pub(crate) use on_fork;
 
-on_fork!(before_fork, in_parent, in_child);
+on_fork!(Some(before_fork), Some(in_parent), Some(in_child));
 
+/// The arrays are indexed by `Scope`.
 struct Gate {
-    inside: usize,
-    /// Forks that are waiting. The gate is shut while there are any.
-    forks: usize,
+    /// The threads that hold a pass.
+    inside: [usize; 2],
+    /// The forks that are waiting for them. No pass is given out while there are any.
+    forks: [usize; 2],
     holders: Vec<Weak<dyn ForkAware>>,
 }
 
-static GATE: Mutex<Gate> = Mutex::new(Gate { inside: 0, forks: 0, holders: Vec::new() });
+static GATE: Mutex<Gate> = Mutex::new(Gate { inside: [0; 2], forks: [0; 2], holders: Vec::new() });
 static CHANGED: Condvar = Condvar::new();
 static GENERATION: AtomicU32 = AtomicU32::new(1);
+/// Counts the forks in this process's ancestry that happened during a call to a server.
+static INTERRUPTIONS: AtomicU32 = AtomicU32::new(0);
 /// This process was forked by a signal handler that had interrupted a call, with no quiet moment.
 static STRANDED: AtomicBool = AtomicBool::new(false);
 
 thread_local! {
-    /// How many passes this thread holds. Only the first counts at the gate.
-    static PASSES: Cell<usize> = const { Cell::new(0) };
+    /// How many passes of each scope this thread holds. Only the first counts at the gate.
+    static PASSES: [Cell<usize>; 2] = const { [const { Cell::new(0) }; 2] };
     /// The gate's lock, held from before a fork until after it.
     static HELD: Cell<Option<ManuallyDrop<MutexGuard<'static, Gate>>>> = const { Cell::new(None) };
 }
@@ -68,9 +90,14 @@ pub(crate) fn generation() -> u32 {
     GENERATION.load(Ordering::Relaxed)
 }
 
-/// Whether a fork is waiting for those inside the gate to leave.
+/// Differs from the parent's in a child that was forked during a call to a server.
+pub(super) fn interruptions() -> u32 {
+    INTERRUPTIONS.load(Ordering::Relaxed)
+}
+
+/// Whether a fork is waiting for passes to be given back.
 pub(crate) fn is_waiting() -> bool {
-    lock().forks > 0
+    lock().forks != [0; 2]
 }
 
 /// Refuses `what` unless it was made in this process, in the generation given.
@@ -84,54 +111,65 @@ pub(crate) fn check_own(made_in: u32, what: &str) -> Result<()> {
 }
 
 pub(crate) fn register(holder: Weak<dyn ForkAware>) {
-    let _pass = enter();
+    let _pass = enter(Scope::Local);
     let mut gate = lock();
     gate.holders.retain(|holder| holder.strong_count() > 0);
     gate.holders.push(holder);
 }
 
-/// No fork happens while a pass is held, so hold it only for a bounded time.
-pub(crate) struct Pass(PhantomData<*const ()>);
+/// Holds a fork back. A thread that has a local pass must not ask for a remote one.
+pub(crate) struct Pass(Scope, PhantomData<*const ()>);
 
-pub(crate) fn enter() -> Pass {
-    if PASSES.replace(PASSES.get() + 1) == 0 {
-        wait_while(lock(), |gate| gate.forks > 0).inside += 1;
-    }
-    Pass(PhantomData)
+pub(crate) fn enter(scope: Scope) -> Pass {
+    try_enter(scope, Deadline::Never).expect("this deadline never passes")
 }
 
 /// `enter` for a round trip, whose deadline must hold while a fork waits for another store.
-pub(crate) fn enter_by(deadline: Deadline) -> Result<Pass> {
+pub(crate) fn enter_by(scope: Scope, deadline: Deadline) -> Result<Pass> {
     if STRANDED.load(Ordering::Relaxed) {
         return Err(Error::Forked(
             "this process was forked by a signal handler during a dueq call".into(),
         ));
     }
-    // Counted first, so that a signal handler that forks meanwhile leaves the lock alone.
-    if PASSES.replace(PASSES.get() + 1) == 0 {
-        let woken = CHANGED.wait_timeout_while(lock(), deadline.remaining(), |gate| gate.forks > 0);
-        let mut gate = woken.unwrap_or_else(PoisonError::into_inner).0;
-        if gate.forks > 0 {
+    try_enter(scope, deadline)
+        .ok_or_else(|| Error::Unavailable("a fork() was waiting for another call".into()))
+}
+
+fn try_enter(scope: Scope, deadline: Deadline) -> Option<Pass> {
+    // The pass is counted first, so that a signal handler that forks meanwhile leaves the lock alone.
+    if count_passes(scope, 1) == 1 {
+        let is_shut = |gate: &mut Gate| gate.forks[scope as usize] > 0;
+        let mut gate = wait_while(lock(), deadline, is_shut);
+        if is_shut(&mut gate) {
             drop(gate);
-            PASSES.set(0);
-            return Err(Error::Unavailable("a fork() was waiting for another call".into()));
+            count_passes(scope, -1);
+            return None;
         }
-        gate.inside += 1;
+        gate.inside[scope as usize] += 1;
     }
-    Ok(Pass(PhantomData))
+    Some(Pass(scope, PhantomData))
 }
 
 impl Drop for Pass {
     fn drop(&mut self) {
-        if PASSES.get() == 1 {
+        if count_passes(self.0, 0) == 1 {
             let mut gate = lock();
-            gate.inside -= 1;
-            if gate.forks > 0 {
+            gate.inside[self.0 as usize] -= 1;
+            if gate.forks != [0; 2] {
                 CHANGED.notify_all();
             }
         }
-        PASSES.set(PASSES.get() - 1);
+        count_passes(self.0, -1);
     }
+}
+
+/// Adds to this thread's count of passes, and returns the new count.
+fn count_passes(scope: Scope, change: isize) -> usize {
+    PASSES.with(|passes| {
+        let count = &passes[scope as usize];
+        count.set(count.get().wrapping_add_signed(change));
+        count.get()
+    })
 }
 
 fn lock() -> MutexGuard<'static, Gate> {
@@ -140,33 +178,47 @@ fn lock() -> MutexGuard<'static, Gate> {
 
 fn wait_while(
     gate: MutexGuard<'static, Gate>,
+    deadline: Deadline,
     condition: impl FnMut(&mut Gate) -> bool,
 ) -> MutexGuard<'static, Gate> {
-    CHANGED.wait_while(gate, condition).unwrap_or_else(PoisonError::into_inner)
+    let woken = CHANGED.wait_timeout_while(gate, deadline.remaining(), condition);
+    woken.unwrap_or_else(PoisonError::into_inner).0
 }
 
-fn each_holder(gate: &Gate, visit: impl Fn(&dyn ForkAware)) {
-    // A holder may ask for a pass, and this thread has the gate's lock.
-    PASSES.set(1);
-    gate.holders.iter().filter_map(Weak::upgrade).for_each(|holder| visit(&*holder));
-    PASSES.set(0);
+/// Counts this thread as holding passes, or no longer, without telling the gate.
+fn pretend_inside(count: usize) {
+    PASSES.with(|passes| passes.iter().for_each(|passes| passes.set(count)));
 }
 
 extern "C" fn before_fork() {
     // A signal handler has interrupted a call on this thread, which would wait for itself.
-    if PASSES.get() > 0 {
+    if PASSES.with(|passes| passes.iter().any(|count| count.get() > 0)) {
         return;
     }
+    let _uncancellable = Uncancellable::new();
     let mut gate = lock();
-    gate.forks += 1;
-    let gate = wait_while(gate, |gate| gate.inside > 0);
-    each_holder(&gate, |holder| holder.before_fork());
+    // Local calls go on while the fork waits for servers.
+    for (scope, deadline) in
+        [(Scope::Remote, Deadline::after(CALL_WAIT)), (Scope::Local, Deadline::Never)]
+    {
+        gate.forks[scope as usize] += 1;
+        gate = wait_while(gate, deadline, |gate| gate.inside[scope as usize] > 0);
+    }
+    // A holder may ask for a pass, and this thread has the gate's lock.
+    pretend_inside(1);
+    let deadline = Deadline::after(CLOSE_WAIT);
+    gate.holders
+        .iter()
+        .rev()
+        .filter_map(Weak::upgrade)
+        .for_each(|holder| holder.before_fork(deadline));
+    pretend_inside(0);
     HELD.set(Some(ManuallyDrop::new(gate)));
 }
 
 extern "C" fn in_parent() {
     if let Some(mut gate) = HELD.take().map(ManuallyDrop::into_inner) {
-        gate.forks -= 1;
+        gate.forks = gate.forks.map(|forks| forks - 1);
         CHANGED.notify_all();
     }
 }
@@ -175,8 +227,8 @@ extern "C" fn in_child() {
     GENERATION.fetch_add(1, Ordering::Relaxed);
     match HELD.take().map(ManuallyDrop::into_inner) {
         Some(mut gate) => {
-            gate.forks = 0;
-            each_holder(&gate, |holder| holder.in_child());
+            INTERRUPTIONS.fetch_add(u32::from(gate.inside != [0; 2]), Ordering::Relaxed);
+            (gate.inside, gate.forks) = ([0; 2], [0; 2]);
         }
         None => STRANDED.store(true, Ordering::Relaxed),
     }

@@ -1,10 +1,9 @@
-//! Undoes what ODBC drivers do to the whole process as they connect: some make it ignore SIGPIPE,
-//! and some set its locale from the environment.
+//! Undoes what ODBC drivers do to the whole process as they connect: some ignore SIGPIPE or give it
+//! a handler of their own, and some set the locale from the environment.
 
-use super::fork;
+use super::{fork, signals};
 use crate::wait::lock;
 use std::ffi::{CStr, CString};
-use std::mem::MaybeUninit;
 use std::ptr;
 use std::sync::Mutex;
 
@@ -12,8 +11,6 @@ use std::sync::Mutex;
 pub(crate) struct HostState(());
 
 struct Saved {
-    /// A holder that a parent had abandoned does not exist in its child.
-    generation: u32,
     holders: usize,
     sigpipe: libc::sigaction,
     locale: CString,
@@ -24,15 +21,9 @@ static SAVED: Mutex<Option<Saved>> = Mutex::new(None);
 
 impl HostState {
     pub fn save() -> Self {
-        let now = || Saved {
-            generation: fork::generation(),
-            holders: 0,
-            sigpipe: sigpipe(),
-            locale: locale(),
-        };
-        let mut saved = lock(&SAVED);
-        saved.take_if(|saved| saved.generation != fork::generation());
-        saved.get_or_insert_with(now).holders += 1;
+        let now =
+            || Saved { holders: 0, sigpipe: signals::action(libc::SIGPIPE), locale: locale() };
+        lock(&SAVED).get_or_insert_with(now).holders += 1;
         Self(())
     }
 }
@@ -41,10 +32,7 @@ impl Drop for HostState {
     fn drop(&mut self) {
         let mut slot = lock(&SAVED);
         let Some(saved) = slot.as_mut() else { return };
-        if sigpipe().sa_sigaction == libc::SIG_IGN {
-            // SAFETY: this is an action that the kernel gave.
-            unsafe { libc::sigaction(libc::SIGPIPE, &saved.sigpipe, ptr::null_mut()) };
-        }
+        saved.restore_sigpipe();
         if locale() != saved.locale {
             // SAFETY: this is a name that the C library gave.
             unsafe { libc::setlocale(libc::LC_ALL, saved.locale.as_ptr()) };
@@ -54,12 +42,21 @@ impl Drop for HostState {
     }
 }
 
-fn sigpipe() -> libc::sigaction {
-    let mut action = MaybeUninit::zeroed();
-    // SAFETY: `action` is writable, and all zeroes is a valid value.
-    unsafe {
-        libc::sigaction(libc::SIGPIPE, ptr::null(), action.as_mut_ptr());
-        action.assume_init()
+impl Saved {
+    fn restore_sigpipe(&self) {
+        // SAFETY: this is an action that the kernel gave.
+        unsafe { libc::sigaction(libc::SIGPIPE, &self.sigpipe, ptr::null_mut()) };
+    }
+}
+
+fork::on_fork!(None, None, Some(restore_in_child));
+
+/// A child that is forked during a login lacks the thread that would have restored the action.
+extern "C" fn restore_in_child() {
+    if let Some(saved) = SAVED.try_lock().ok().and_then(|mut slot| slot.take()) {
+        saved.restore_sigpipe();
+        // A fork from a signal handler must not free memory.
+        std::mem::forget(saved);
     }
 }
 

@@ -2,6 +2,7 @@
 
 pub(crate) mod alarm;
 pub(crate) mod fork;
+pub(crate) mod fork_local;
 pub(crate) mod futex;
 #[cfg(feature = "odbc")]
 pub(crate) mod host_state;
@@ -10,7 +11,9 @@ pub(crate) mod os;
 pub(crate) mod prefetch;
 #[cfg(feature = "sqlite")]
 pub(crate) mod shared_page;
+mod signals;
 pub(crate) mod thread;
+pub(crate) mod time_zone;
 
 // `wait` and `ring` take these from here, so that `tests/loom` can put its own in their place.
 pub(crate) use std::{hint::spin_loop, sync::atomic};

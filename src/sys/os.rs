@@ -2,7 +2,6 @@
 
 use std::ffi::OsStr;
 use std::fs;
-use std::mem::MaybeUninit;
 use std::os::unix::ffi::OsStrExt;
 use std::os::unix::fs::MetadataExt;
 use std::path::Path;
@@ -26,17 +25,6 @@ pub(crate) fn monotonic() -> Duration {
     // SAFETY: `now` is writable, and this clock always exists.
     unsafe { libc::clock_gettime(libc::CLOCK_MONOTONIC, &mut now) };
     Duration::new(now.tv_sec as u64, now.tv_nsec as u32)
-}
-
-/// The calendar year at a Unix time, in the system's zone.
-pub(crate) fn local_year(unix_seconds: i64) -> i16 {
-    let mut fields = MaybeUninit::zeroed();
-    // SAFETY: both pointers are valid, and all zeroes is a valid `tm`.
-    let fields: libc::tm = unsafe {
-        libc::localtime_r(&(unix_seconds as libc::time_t), fields.as_mut_ptr());
-        fields.assume_init()
-    };
-    (fields.tm_year + 1900) as i16
 }
 
 /// Whether any descriptor of this process refers to this file.

@@ -1,35 +1,92 @@
-//! Threads that take none of the host's signals.
+//! Threads that take none of the host's asynchronous signals, and calls that cannot be cancelled.
 
 use super::fork;
+use super::signals::Mask;
 use crate::time::Deadline;
 use crate::{Error, Result};
+use std::ffi::c_int;
 use std::mem::{self, MaybeUninit};
 use std::os::unix::thread::JoinHandleExt;
-use std::ptr;
 use std::thread::{Builder, JoinHandle};
 use std::time::Duration;
 
-pub(crate) use std::thread::{sleep, yield_now};
+pub(crate) use std::thread::yield_now;
 
 /// What C callbacks and drivers are used to. Only the pages that are touched cost memory.
 const STACK: usize = 8 << 20;
 
-/// Starts a thread with every signal blocked. The host's handlers never run on it, its system
-/// calls are never interrupted, and a SIGPIPE that it causes is never delivered.
+/// Starts a thread for a driver. Its system calls are never interrupted, and a SIGPIPE that it
+/// causes is never delivered.
 pub(crate) fn spawn(name: &str, body: impl FnOnce() + Send + 'static) -> Result<Thread> {
-    let (mut all, mut before) = (MaybeUninit::uninit(), MaybeUninit::uninit());
-    // SAFETY: both sets are writable, and `sigfillset` initialises the one that is read.
+    start(name, Mask::all_but_faults(), STACK, body)
+}
+
+/// Starts a thread that runs the host's callbacks, with as much stack as the host's own threads get.
+pub(crate) fn spawn_for_callbacks(
+    name: &str,
+    body: impl FnOnce() + Send + 'static,
+) -> Result<Thread> {
+    start(name, Mask::for_callbacks(), STACK.max(default_stack()), body)
+}
+
+fn start(
+    name: &str,
+    mask: Mask,
+    stack: usize,
+    body: impl FnOnce() + Send + 'static,
+) -> Result<Thread> {
     // A thread inherits its creator's mask, so it has no unblocked moment.
-    unsafe {
-        libc::sigfillset(all.as_mut_ptr());
-        libc::pthread_sigmask(libc::SIG_SETMASK, all.as_ptr(), before.as_mut_ptr());
-    }
-    let thread = Builder::new().name(name.to_owned()).stack_size(STACK).spawn(body);
-    // SAFETY: the call above initialised `before`.
-    unsafe { libc::pthread_sigmask(libc::SIG_SETMASK, before.as_ptr(), ptr::null_mut()) };
+    let before = mask.install();
+    let hosts = before.as_the_hosts();
+    let thread = Builder::new().name(name.to_owned()).stack_size(stack).spawn(move || {
+        hosts.keep_for_children();
+        body();
+    });
+    before.install();
     let handle =
         thread.map_err(|error| Error::NoMemory(format!("cannot start a thread: {error}")))?;
     Ok(Thread { running: Some(handle), generation: fork::generation() })
+}
+
+/// The C library takes it from `ulimit -s`.
+fn default_stack() -> usize {
+    let (mut attributes, mut size) = (MaybeUninit::uninit(), 0);
+    // SAFETY: the attributes are initialised before they are read, and then destroyed.
+    unsafe {
+        if libc::pthread_attr_init(attributes.as_mut_ptr()) == 0 {
+            libc::pthread_attr_getstacksize(attributes.as_ptr(), &mut size);
+            libc::pthread_attr_destroy(attributes.as_mut_ptr());
+        }
+    }
+    size
+}
+
+pub(crate) fn sleep(duration: Duration) {
+    let _uncancellable = Uncancellable::new();
+    std::thread::sleep(duration);
+}
+
+/// While this exists, `pthread_cancel` does not act on this thread. A cancellation would unwind
+/// through Rust and SQLite, and abort the process. It acts at the host's next cancellation point.
+pub(crate) struct Uncancellable(c_int);
+
+unsafe extern "C" {
+    safe fn pthread_setcancelstate(state: c_int, before: &mut c_int) -> c_int;
+}
+
+impl Uncancellable {
+    pub fn new() -> Self {
+        const PTHREAD_CANCEL_DISABLE: c_int = 1;
+        let mut before = 0;
+        pthread_setcancelstate(PTHREAD_CANCEL_DISABLE, &mut before);
+        Self(before)
+    }
+}
+
+impl Drop for Uncancellable {
+    fn drop(&mut self) {
+        pthread_setcancelstate(self.0, &mut 0);
+    }
 }
 
 /// A running thread. Dropping this lets it run on.

@@ -57,6 +57,7 @@ impl Consumer {
     pub fn settle(&self, shift: &Shift, end: impl Fn() -> Result<()>) -> Result<()> {
         self.persist(shift, end).or_else(|error| {
             if error.is_failure() {
+                shift.give_up_ending(error.clone());
                 return Err(error);
             }
             (self.log)(Err(error));

@@ -4,8 +4,8 @@ use crate::sys::{fork, thread};
 use crate::time::Deadline;
 use crate::wait::Event;
 use crate::{Error, Result, Timeout};
-use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, AtomicUsize, Ordering::SeqCst};
+use std::sync::{Arc, OnceLock};
 
 pub struct Crew {
     pub shift: Arc<Shift>,
@@ -18,7 +18,10 @@ pub struct Crew {
 /// What the threads share.
 #[derive(Default)]
 pub struct Shift {
+    started: AtomicBool,
     stopping: AtomicBool,
+    /// Why the first delivery that could not be ended was given up.
+    lost_ending: OnceLock<Error>,
     running: AtomicUsize,
     pub changed: Event,
 }
@@ -30,6 +33,11 @@ impl Shift {
 
     pub fn running(&self) -> usize {
         self.running.load(SeqCst)
+    }
+
+    /// Has `Crew::stop` report that an ending did not reach the store.
+    pub fn give_up_ending(&self, failure: Error) {
+        let _ = self.lost_ending.set(failure);
     }
 
     /// Says whether the condition came true in time. Whoever makes it true notifies `changed`.
@@ -65,11 +73,25 @@ impl Crew {
         }
     }
 
+    /// Adds a thread, which waits for `start`. So a crew that cannot be made whole does no work.
     pub fn spawn(&mut self, name: &str, body: impl FnOnce(&Shift) + Send + 'static) -> Result<()> {
         self.shift.running.fetch_add(1, SeqCst);
         let member = Member(Arc::clone(&self.shift));
-        self.threads.push(thread::spawn(name, move || body(&{ member }.0))?);
+        self.threads.push(thread::spawn_for_callbacks(name, move || {
+            let Member(shift) = &{ member };
+            let has_started = || shift.started.load(SeqCst);
+            shift.wait_until(Deadline::Never, || has_started() || shift.is_stopping());
+            if has_started() {
+                body(shift);
+            }
+        })?);
         Ok(())
+    }
+
+    pub fn start(self) -> Self {
+        self.shift.started.store(true, SeqCst);
+        self.shift.changed.notify();
+        self
     }
 
     pub fn check_process(&self) -> Result<()> {
@@ -86,6 +108,14 @@ impl Crew {
     }
 
     pub fn stop(&self, timeout: Timeout) -> Result<()> {
+        self.close_and_wait(timeout)?;
+        let explain = |failure: &Error| {
+            failure.clone().within("a delivery could not be ended, so its message may come again")
+        };
+        self.shift.lost_ending.get().map(explain).map_or(Ok(()), Err)
+    }
+
+    fn close_and_wait(&self, timeout: Timeout) -> Result<()> {
         self.check_process()?;
         self.close();
         let is_member = self.threads.iter().any(thread::Thread::is_current);
@@ -99,7 +129,7 @@ impl Crew {
 
 impl Drop for Crew {
     fn drop(&mut self) {
-        if self.stop(Timeout::FOREVER).is_ok() {
+        if self.close_and_wait(Timeout::FOREVER).is_ok() {
             self.threads.drain(..).for_each(|thread| thread.join(Deadline::Never));
         }
     }

@@ -56,7 +56,7 @@ impl Feed {
         let (emptier, emptied) = (Arc::clone(&consumer), Arc::clone(&trays));
         crew.spawn("dueq-feed", move |shift| emptied.empty(&emptier, shift))?;
         consumer.keep_leases(&mut crew)?;
-        Ok(Self { crew, queue: queue.clone(), trays })
+        Ok(Self { crew: crew.start(), queue: queue.clone(), trays })
     }
 
     /// Wait for this to be readable, then call `next` until it fails with `Empty`.
@@ -100,7 +100,7 @@ impl Feed {
     }
 
     /// Stops receiving, hands back what was not taken, and waits until every ending has reached the
-    /// store or failed. Fails with `Busy` if that outlasts the timeout.
+    /// store. Fails with `Busy` if that outlasts the timeout, or with the failure of an ending.
     pub fn stop(&self, timeout: Timeout) -> Result<()> {
         self.crew.stop(timeout)
     }

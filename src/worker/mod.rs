@@ -51,7 +51,7 @@ impl Workers {
             })?;
         }
         consumer.keep_leases(&mut crew)?;
-        Ok(Self(crew))
+        Ok(Self(crew.start()))
     }
 
     /// Runs `handler` on each item as it falls due. The item is aligned for any type.
@@ -77,7 +77,7 @@ impl Workers {
                 }
             })?;
         }
-        Ok(Self(crew))
+        Ok(Self(crew.start()))
     }
 
     /// Begins to stop: no more handlers start. Async-signal-safe.
@@ -85,7 +85,8 @@ impl Workers {
         self.0.close();
     }
 
-    /// Closes, and waits for the running handlers. Fails with `Busy` if some outlast the timeout.
+    /// Closes, and waits for the running handlers. Fails with `Busy` if some outlast the timeout,
+    /// or with the failure that kept a delivery from being ended.
     pub fn stop(&self, timeout: Timeout) -> Result<()> {
         self.0.stop(timeout)
     }

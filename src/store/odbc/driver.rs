@@ -3,6 +3,7 @@
 //! Its higher types panic when dropped on a dead link, and stop at the first result of a call,
 //! which hides later rows and errors.
 
+use super::inherited::DriverInUse;
 use crate::Error;
 use crate::error::try_vec;
 use crate::sys::host_state::HostState;
@@ -60,6 +61,7 @@ pub struct Session {
     binary: DataType,
     /// After this many seconds a driver that honours it gives up on a statement.
     pub query_timeout: Option<u32>,
+    _in_use: DriverInUse,
 }
 
 /// A statement whose connection outlives it.
@@ -67,6 +69,7 @@ struct Handle(ManuallyDrop<StatementImpl<'static>>);
 
 impl Session {
     pub fn connect(connection_string: &str, timeout_seconds: u32) -> Outcome<Self> {
+        let _in_use = DriverInUse::begin().map_err(Failure::Ours)?;
         let _restore = HostState::save();
         let environment = environment()?;
         let connection = ManuallyDrop::new(
@@ -74,7 +77,7 @@ impl Session {
         );
         let binary = DataType::LongVarbinary { length: NonZeroUsize::new(i32::MAX as usize) };
         let mut session =
-            Self { connection, prepared: HashMap::new(), binary, query_timeout: None };
+            Self { connection, prepared: HashMap::new(), binary, query_timeout: None, _in_use };
         let connection = &mut *session.connection;
         let seconds = ptr::without_provenance_mut(timeout_seconds as usize);
         // SAFETY: the handle is valid, and this attribute takes an integer. A driver may ignore it.

@@ -6,6 +6,7 @@ mod connection_string;
 mod dialect;
 mod driver;
 mod failure;
+mod inherited;
 mod schema;
 
 pub use dialect::Dialect;

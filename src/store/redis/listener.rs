@@ -1,10 +1,12 @@
 //! Rings a queue's bell when the server publishes a notice for it. One thread a store, from its
 //! first blocked receive on. A notice that is missed costs a second at most, since receivers also look.
 
-use super::Shared;
 use super::scripts::WAKE_CHANNEL;
+use super::{Shared, failure};
 use crate::store::QueueName;
-use crate::sys::{fork, thread};
+use crate::store::pool::Pool;
+use crate::sys::fork::{self, Scope};
+use crate::sys::thread;
 use crate::time::Deadline;
 use redis::{RedisResult, Value};
 use std::mem::ManuallyDrop;
@@ -25,12 +27,12 @@ pub struct Listener {
 }
 
 impl Listener {
-    pub fn start(shared: Arc<Shared>) -> Option<Self> {
+    pub fn start(shared: Arc<Shared>, pool: Arc<Pool>) -> Option<Self> {
         let stop = Arc::new(AtomicBool::new(false));
         let stopped = Arc::clone(&stop);
         let thread = thread::spawn("dueq-notices", move || {
             while !stopped.load(Relaxed) {
-                if listen(&shared, &stopped).is_err() {
+                if listen(&shared, &pool, &stopped).is_err() {
                     (0..TICKS_BETWEEN_TRIES)
                         .take_while(|_| !stopped.load(Relaxed))
                         .for_each(|_| thread::sleep(TICK));
@@ -56,9 +58,11 @@ impl Drop for Listener {
 }
 
 /// Holds the fork gate for as long as it has a socket.
-fn listen(shared: &Shared, stopped: &AtomicBool) -> RedisResult<()> {
-    let _pass = fork::enter();
+fn listen(shared: &Shared, pool: &Pool, stopped: &AtomicBool) -> RedisResult<()> {
+    let _pass = fork::enter(Scope::Remote);
+    let login = pool.begin_login(Deadline::after(TICK)).map_err(failure::unavailable)?;
     let mut connection = shared.finder.any_master()?.into_connection();
+    drop(login);
     // Dropping it would wait to unsubscribe, and the connection is about to close anyway.
     let mut notices = ManuallyDrop::new(connection.as_pubsub());
     notices.subscribe(WAKE_CHANNEL)?;

@@ -12,8 +12,9 @@ mod scripts;
 use super::StoreOptions;
 use super::backend::{Backend, Connection, Profile, Sharing};
 use super::bells::Bells;
+use super::pool::Pool;
 use crate::Result;
-use crate::sys::fork;
+use crate::sys::fork::{self, Scope};
 use crate::time::Deadline;
 use crate::wait::lock;
 use address::Address;
@@ -79,11 +80,11 @@ impl Backend for Redis {
         &self.shared.bells
     }
 
-    fn expect_notices(&self) {
-        let _pass = fork::enter();
+    fn expect_notices(&self, pool: &Arc<Pool>) {
+        let _pass = fork::enter(Scope::Local);
         let mut listener = lock(&self.listener);
         if !listener.as_ref().is_some_and(Listener::is_running) {
-            *listener = Listener::start(Arc::clone(&self.shared));
+            *listener = Listener::start(Arc::clone(&self.shared), Arc::clone(pool));
         }
     }
 }

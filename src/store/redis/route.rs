@@ -5,6 +5,7 @@ use super::failure;
 use super::node::Node;
 use super::scripts::Need;
 use crate::StoreOptions;
+use crate::sys::fork_local::ForkLocal;
 use crate::wait::lock;
 use redis::cluster::{ClusterClient, ClusterConnection, Connect};
 use redis::cluster_routing::{RoutingInfo, SingleNodeRoutingInfo};
@@ -23,7 +24,7 @@ pub struct Finder {
     timeout: Duration,
     relaxed: bool,
     /// A cluster's masters as last seen, since the nodes in the URL may be the ones that die.
-    masters: Mutex<Vec<ConnectionAddr>>,
+    masters: ForkLocal<Mutex<Vec<ConnectionAddr>>>,
 }
 
 impl Finder {
@@ -32,7 +33,7 @@ impl Finder {
             address,
             relaxed: options.relaxed,
             timeout: options.timeout.min(Duration::from_secs(86_400)),
-            masters: Mutex::default(),
+            masters: ForkLocal::default(),
         }
     }
 

@@ -53,6 +53,7 @@ unsafe impl Shareable for Hints {}
 
 impl Sqlite {
     pub fn open(path: &OsStr, options: &StoreOptions, deadline: Deadline) -> Result<Self> {
+        let _pass = fork::enter_by(fork::Scope::Local, deadline)?;
         let path = absolute(path)?;
         let failed = |path: &Path, error| error::from_io(&error, path);
         schema::connect(&path, options.create, deadline)?;
@@ -66,7 +67,7 @@ impl Sqlite {
 }
 
 impl ForkAware for Database {
-    fn in_child(&self) {
+    fn before_fork(&self, _: Deadline) {
         inherited::note(&self.path);
     }
 }

@@ -1,0 +1,61 @@
+//! The system's time zone, as the C library has it.
+
+use crate::{Error, Result};
+use jiff::tz::TimeZone;
+use std::ffi::OsStr;
+use std::mem::MaybeUninit;
+use std::os::unix::ffi::OsStrExt;
+use std::path::{Path, PathBuf};
+use std::{env, fs};
+
+const SYSTEM_FILE: &str = "/etc/localtime";
+
+/// The calendar year at a Unix time.
+pub(crate) fn local_year(unix_seconds: i64) -> i16 {
+    (local_time(unix_seconds).tm_year + 1900) as i16
+}
+
+/// Fails if the C library could not find the zone, since it then uses UTC without a word.
+pub(crate) fn check(unix_seconds: i64) -> Result<()> {
+    unsafe extern "C" {
+        safe fn tzset();
+    }
+    // `localtime_r` alone would miss a change of TZ since the host's first use of it.
+    tzset();
+    if local_time(unix_seconds).tm_gmtoff != 0 {
+        return Ok(());
+    }
+    let setting = env::var_os("TZ");
+    let name = setting.as_deref().map_or(SYSTEM_FILE.as_bytes(), OsStr::as_bytes);
+    let name = OsStr::from_bytes(name.strip_prefix(b":").unwrap_or(name));
+    let is_unset = name == SYSTEM_FILE && fs::symlink_metadata(SYSTEM_FILE).is_err();
+    if is_unset || is_zone_file(name) || name.to_str().is_some_and(needs_no_file) {
+        return Ok(());
+    }
+    Err(Error::Invalid(format!(
+        "the system's time zone, {name:?}, cannot be found: install tzdata, or correct TZ"
+    )))
+}
+
+fn is_zone_file(name: &OsStr) -> bool {
+    let directory = env::var_os("TZDIR").filter(|directory| !directory.is_empty());
+    let path = directory.map_or(Path::new("/usr/share/zoneinfo").into(), PathBuf::from).join(name);
+    path.is_file() && fs::read(path).is_ok_and(|data| TimeZone::tzif("", &data).is_ok())
+}
+
+/// Whether it means UTC, or is a POSIX rule. Such a rule may leave out the dates of summer time.
+fn needs_no_file(name: &str) -> bool {
+    let is_rule = |rule: &str| TimeZone::posix(rule).is_ok();
+    matches!(name.trim_start_matches("Etc/"), "" | "UTC" | "UCT" | "GMT" | "Universal" | "Zulu")
+        || is_rule(name)
+        || is_rule(&format!("{name},M3.2.0,M11.1.0"))
+}
+
+fn local_time(unix_seconds: i64) -> libc::tm {
+    let mut fields = MaybeUninit::zeroed();
+    // SAFETY: both pointers are valid, and all zeroes is a valid `tm`.
+    unsafe {
+        libc::localtime_r(&(unix_seconds as libc::time_t), fields.as_mut_ptr());
+        fields.assume_init()
+    }
+}
