@@ -4,7 +4,8 @@
 # make torture  runs the long fault run    make fuzz   runs the fuzzers
 #
 # FEATURES picks the stores and the `dueq` command (cli), as in `make FEATURES=sqlite` or
-# `make FEATURES=`.
+# `make FEATURES=`. The targets that only build or install dueq name any system package that is
+# missing. Those that run something install it.
 
 PREFIX ?= /usr/local
 FEATURES ?= sqlite odbc redis cli
@@ -19,20 +20,20 @@ NEED := scripts/need.sh
 PACKAGES_cli := unixodbc-dev
 PACKAGES_odbc := unixodbc-dev
 PACKAGES_sqlite := libsqlite3-dev
-LIBRARY_PACKAGES := binutils pkg-config $(foreach feature,$(FEATURES),$(PACKAGES_$(feature)))
-EXAMPLE_PACKAGES := cmake libsqlite3-dev tzdata unixodbc-dev
-TEST_PACKAGES := abigail-tools g++ git lua-check mariadb-client-core mariadb-server-core odbc-mariadb openssl \
-	python3-pip redis-tools shellcheck valgrind
+LIBRARY_PACKAGES := $(sort binutils gcc $(foreach feature,$(FEATURES),$(PACKAGES_$(feature))))
+EXAMPLE_PACKAGES := cmake libsqlite3-dev pkg-config tzdata unixodbc-dev
+TEST_PACKAGES := abigail-tools bindfs g++ git libjemalloc-dev lua-check mariadb-client-core mariadb-server-core \
+	odbc-mariadb openssl python3-pip redis-tools shellcheck valgrind
 BENCH_PACKAGES := libaprutil1-dev libatomic-queue-dev libboost-dev libck-dev libconcurrentqueue-dev \
 	libevent-dev libmariadb-dev libreaderwriterqueue-dev libtbb-dev libuv1-dev \
 	$(if $(shell command -v javac),,default-jdk-headless) $(if $(shell command -v npm),,npm)
 
-.PHONY: all install dist stage examples demo headers abi-baseline lint test test-tools c-programs test-c test-rust \
-	test-stores torture fuzz bench bench-build clean
+.PHONY: all install dist stage example-tools examples demo headers abi-baseline lint test test-tools c-programs \
+	test-c test-rust test-stores torture fuzz bench bench-build clean
 .NOTPARALLEL:
 
 all:
-	@$(NEED) $(LIBRARY_PACKAGES)
+	@$(NEED) check $(LIBRARY_PACKAGES)
 	$(CARGO) build --release --locked --no-default-features --features "$(FEATURES)"
 
 install: all
@@ -42,8 +43,10 @@ install: all
 stage: all
 	@scripts/install.sh "$(CARGO_TARGET_DIR)/release" "$(STAGE)"
 
-examples: stage
-	@$(NEED) $(EXAMPLE_PACKAGES)
+example-tools:
+	@$(NEED) install $(LIBRARY_PACKAGES) $(EXAMPLE_PACKAGES)
+
+examples: example-tools stage
 	cmake -S c_examples -B $(BUILD)/examples -DCMAKE_PREFIX_PATH="$(STAGE)" >/dev/null
 	cmake --build $(BUILD)/examples --parallel 2 >/dev/null
 
@@ -62,8 +65,8 @@ abi-baseline: stage
 
 test: test-tools lint test-c test-rust
 
-test-tools:
-	@$(NEED) $(LIBRARY_PACKAGES) $(EXAMPLE_PACKAGES) $(TEST_PACKAGES)
+test-tools: example-tools
+	@$(NEED) install $(TEST_PACKAGES)
 
 lint: test-tools
 	$(CARGO) fmt --check
@@ -72,6 +75,7 @@ lint: test-tools
 	$(CARGO) fmt --check --manifest-path fuzz/Cargo.toml
 	RUSTFLAGS="--cfg fuzzing" $(CARGO) clippy --locked --manifest-path fuzz/Cargo.toml -- -D warnings
 	shellcheck .ci/run benches/*.sh scripts/*.sh tests/c/*.sh
+	$(CC) -std=c89 -Wall -Wextra -Wpedantic -Werror -Iinclude -fsyntax-only src/ffi/dueq_classic.c
 	scripts/lint-lua.sh
 	scripts/parse-tsql.sh $(BUILD)/maxdop
 
@@ -106,7 +110,7 @@ bench: bench-build $(BUILD)/bench/beanstalkd
 	benches/run.sh $(BUILD)/bench "$(ONLY)"
 
 bench-build: test-tools stage
-	@$(NEED) $(BENCH_PACKAGES)
+	@$(NEED) install $(BENCH_PACKAGES)
 	cmake -S benches -B $(BUILD)/bench -DCMAKE_PREFIX_PATH="$(STAGE)" >/dev/null
 	cmake --build $(BUILD)/bench --parallel 2 >/dev/null
 	javac -Xlint:all -Werror -d $(BUILD)/bench benches/DelayQueuePeer.java

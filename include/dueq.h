@@ -17,11 +17,12 @@
  *           waits for ever. A negative delay means now.
  * Blocking  A call that reaches a store blocks for one round trip, at most the store's timeout_ms.
  *           Other calls block only where they say so.
- * Threads   Every handle may be shared between threads.
+ * Threads   Every handle may be shared between threads. No call is a cancellation point.
  * Signals   The _close calls may be made from a signal handler; no others may. A signal that you
  *           handle neither fails a call nor shortens a wait. No call raises SIGPIPE.
  * Fork      Store, queue and order handles work on both sides of fork(), which waits for round
- *           trips in flight. Messages, workers and feeds belong to the process that made them.
+ *           trips in flight, but for a server only a second. Messages, workers and feeds belong
+ *           to the process that made them.
  */
 
 #ifndef DUEQ_H
@@ -313,7 +314,8 @@ int dueq_repeat_at(dueq_message *message, int64_t unix_ms);
  * bytes to keep with it. */
 int dueq_bury(dueq_message *message, const char *reason);
 
-/* Makes the lease end `lease_ms` from now. The delivery goes on. */
+/* Makes the lease end `lease_ms` from now. The delivery goes on. No lease lasts for ever, so a
+ * negative `lease_ms` is DUEQ_INVALID. */
 int dueq_extend(dueq_message *message, int64_t lease_ms);
 
 /* Frees the memory, and does not reach the store. If the delivery was not ended, the message comes
@@ -526,7 +528,8 @@ int dueq_queue_purge(dueq_queue *queue, int state, uint64_t *count);
 #define DUEQ_BURY 2
 
 /* Threads that run your callback on whatever falls due, until they are stopped or their queue is
- * closed. They block all signals. In a child that inherited them, calls return DUEQ_FORKED. */
+ * closed. They block asynchronous signals, but not their own faults. A callback must return: it
+ * may not exit its thread or jump out. In a child that inherited them, calls return DUEQ_FORKED. */
 typedef struct dueq_workers dueq_workers;
 
 /* Handles a message, and returns an outcome. It may write a string to `reason`, which is kept if
@@ -555,7 +558,7 @@ typedef void (*dueq_item_fn)(void *context, void *item);
 
 /* Starts threads that run `callback` on each message of a durable queue, extend its lease
  * meanwhile, and end its delivery by the outcome. They ride out a store's outage.
- * Free them with dueq_workers_free(). Returns DUEQ_OK or DUEQ_NO_MEMORY. */
+ * Free them with dueq_workers_free(). Returns DUEQ_OK, or DUEQ_NO_MEMORY with no callback run. */
 int dueq_queue_work(dueq_queue *queue,
                     dueq_message_fn callback,
                     void *context,
@@ -563,7 +566,7 @@ int dueq_queue_work(dueq_queue *queue,
                     dueq_workers **workers);
 
 /* Starts threads that run `callback` on each item of a delay queue as it falls due.
- * Free them with dueq_workers_free(). Returns DUEQ_OK or DUEQ_NO_MEMORY. */
+ * Free them with dueq_workers_free(). Returns DUEQ_OK, or DUEQ_NO_MEMORY with no callback run. */
 int dueq_delay_work(dueq_delay *delay,
                     dueq_item_fn callback,
                     void *context,
@@ -575,8 +578,10 @@ int dueq_delay_work(dueq_delay *delay,
 void dueq_workers_close(dueq_workers *workers);
 
 /* As dueq_workers_close(), and waits up to `timeout_ms` for running callbacks to return and their
- * deliveries to end. Returns DUEQ_OK, or DUEQ_BUSY if some go on: then call again, or exit and
- * let their leases lapse. From one of their own callbacks it does not wait. */
+ * deliveries to end. From one of their own callbacks it does not wait. Returns
+ *   DUEQ_OK:   every outcome has reached the store;
+ *   DUEQ_BUSY: some callbacks go on, so call again, or exit and let their leases lapse;
+ *   a failure: the workers have stopped, but an outcome was lost, so its message may come again. */
 int dueq_workers_stop(dueq_workers *workers, int64_t timeout_ms);
 
 /* Stops the workers, waiting for as long as that takes, and frees them. */
@@ -608,7 +613,8 @@ int dueq_feed_next(dueq_feed *feed, dueq_message **message);
 int dueq_feed_end(dueq_feed *feed, dueq_message *message, int outcome, const char *reason);
 
 /* Stops receiving, hands back what you have not taken, and waits up to `timeout_ms` until every
- * ending has reached the store or failed. Returns DUEQ_OK, or DUEQ_BUSY if that goes on. */
+ * ending has reached the store. Returns DUEQ_OK, DUEQ_BUSY if that goes on, or the failure of an
+ * ending that was given up, whose message may come again. */
 int dueq_feed_stop(dueq_feed *feed, int64_t timeout_ms);
 
 /* Stops the feed, waiting for as long as that takes, and frees it and its descriptor. */

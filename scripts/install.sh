@@ -6,7 +6,7 @@ built=$1
 prefix=$2
 source=$(dirname "$0")/..
 version=$(sed -n 's/^#define DUEQ_VERSION "\(.*\)"/\1/p' "$source/include/dueq.h")
-soname=$(objdump -p "$built/libdueq.so" | awk '$1 == "SONAME" { print $2 }')
+abi=$(objdump -p "$built/libdueq.so" | sed -n 's/^ *SONAME *libdueq\.so\.//p')
 scratch=$(mktemp -d)
 trap 'rm -rf "$scratch"' EXIT
 
@@ -14,24 +14,33 @@ trap 'rm -rf "$scratch"' EXIT
 libs="$(objdump -p "$built/libdueq.so" |
     sed -En 's/^ *NEEDED *lib(sqlite3|odbc)\.so.*/-l\1/p' | tr '\n' ' ')-lpthread -ldl -lm"
 
-for file in dueq.pc dueq-config.cmake dueq-config-version.cmake; do
-    sed -e "s/@VERSION@/$version/g" -e "s/@SONAME@/$soname/g" -e "s/@LIBS@/$libs/g" \
+for file in dueq.pc dueq_classic.pc dueq-config.cmake dueq-config-version.cmake; do
+    sed -e "s/@VERSION@/$version/g" -e "s/@ABI@/$abi/g" -e "s/@LIBS@/$libs/g" \
         "$source/packaging/$file.in" >"$scratch/$file"
 done
 "$source/scripts/prelink.sh" "$built" "$scratch/libdueq.a"
+cp "$built/libdueq.so" "$scratch"
+
+# libdueq_classic finds libdueq beside itself, since a program's own run path does not serve for that.
+${CC:-cc} -O2 -fPIC -I"$source/include" -c "$source/src/ffi/dueq_classic.c" -o "$scratch/classic.o"
+${CC:-cc} -shared "$scratch/classic.o" -L"$scratch" -ldueq -Wl,-soname,"libdueq_classic.so.$abi" \
+    -Wl,-rpath,"\$ORIGIN" -o "$scratch/libdueq_classic.so"
+ar crsD "$scratch/libdueq_classic.a" "$scratch/classic.o"
 
 put() {
     install -C -D -m "$1" "$2" "$prefix/$3"
 }
 put 644 "$source/include/dueq.h" include/dueq.h
 put 644 "$source/include/dueq/queue.h" include/dueq/queue.h
-put 644 "$scratch/libdueq.a" lib/libdueq.a
-put 644 "$scratch/dueq.pc" lib/pkgconfig/dueq.pc
 put 644 "$scratch/dueq-config.cmake" lib/cmake/dueq/dueq-config.cmake
 put 644 "$scratch/dueq-config-version.cmake" lib/cmake/dueq/dueq-config-version.cmake
-put 755 "$built/libdueq.so" "lib/libdueq.so.$version"
-ln -sf "libdueq.so.$version" "$prefix/lib/$soname"
-ln -sf "$soname" "$prefix/lib/libdueq.so"
+for name in dueq dueq_classic; do
+    put 644 "$scratch/$name.pc" "lib/pkgconfig/$name.pc"
+    put 644 "$scratch/lib$name.a" "lib/lib$name.a"
+    put 755 "$scratch/lib$name.so" "lib/lib$name.so.$version"
+    ln -sf "lib$name.so.$version" "$prefix/lib/lib$name.so.$abi"
+    ln -sf "lib$name.so.$abi" "$prefix/lib/lib$name.so"
+done
 
 [ -e "$built/dueq" ] || exit 0
 put 755 "$built/dueq" bin/dueq

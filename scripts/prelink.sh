@@ -4,7 +4,6 @@
 #
 # Cargo's own archive exports Rust's runtime, which clashes with a second Rust archive, and its own
 # copies of libm functions. Here it becomes one object in which only dueq's names are global.
-# enqueue and dequeue are weak, so that a program's own functions of those names win.
 set -eu
 built=$1
 scratch=$(mktemp -d)
@@ -17,6 +16,5 @@ ld --relocatable --force-group-allocation --gc-sections --strip-debug "@$scratch
 # Embedded LLVM bitcode would make a linker plugin read the old symbol table.
 objcopy --keep-global-symbols="$scratch/exports" --strip-unneeded \
     --remove-section=.llvmbc --remove-section=.llvmcmd "$scratch/dueq.o"
-objcopy --weaken-symbol=enqueue --weaken-symbol=dequeue "$scratch/dueq.o"
 rm -f "$2"
 ar crsD "$2" "$scratch/dueq.o"

@@ -3,6 +3,9 @@
  *
  * Generated from src/ffi by `make headers`. These names have no prefix, so <dueq.h> leaves them out.
  *
+ * The two calls are inline, so link with -ldueq. A program that declares them itself, without
+ * this header, links with -ldueq_classic.
+ *
  * A Queue holds 10 items. For another size, compile every file with -DDUEQ_QUEUE_SIZE=N.
  */
 
@@ -38,34 +41,24 @@ typedef struct Queue {
     int tail;
 } Queue;
 
-#if !defined(DUEQ_QUEUE_SIZE)
-/* Adds `value` at the back. Returns 0, or -1 when the queue is full. Never waits for room. */
-int enqueue(Queue *queue, int value);
-#endif
-
-#if !defined(DUEQ_QUEUE_SIZE)
-/* Moves the front item to `*value`. Returns 0, or -1 when the queue is empty, which leaves
- * `*value` alone. Never waits for an item. */
-int dequeue(Queue *queue, int *value);
-#endif
-
 /* enqueue() for a Queue whose MAX_SIZE is `size`, with the same results. */
 int dueq_classic_enqueue(void *queue, int size, int value);
 
 /* dequeue() for a Queue whose MAX_SIZE is `size`, with the same results. */
 int dueq_classic_dequeue(void *queue, int size, int *value);
 
-#if defined(DUEQ_QUEUE_SIZE)
+/* Adds `value` at the back. Returns 0, or -1 when the queue is full. Never waits for room. */
 static __inline int enqueue(Queue *queue, int value)
 {
     return dueq_classic_enqueue(queue, MAX_SIZE, value);
 }
 
+/* Moves the front item to `*value`. Returns 0, or -1 when the queue is empty, which leaves
+ * `*value` alone. Never waits for an item. */
 static __inline int dequeue(Queue *queue, int *value)
 {
     return dueq_classic_dequeue(queue, MAX_SIZE, value);
 }
-#endif
 
 #ifdef __cplusplus
 }

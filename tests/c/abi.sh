@@ -17,7 +17,8 @@ probe() {
         cat "$1/dueq.h" "$1/dueq/queue.h" | sed -En \
             -e '/^#define DUEQ_VERSION/d' \
             -e 's/^#define (DUEQ_[A-Z_]+) .*/enum type_\1 { value_\1 = \1 } abi_\1;/p' \
-            -e 's/^(int|void|size_t|const char) \*?([a-z_]+)\(.*/__typeof__(\2) *abi_\2 = \2;/p'
+            -e 's/^(int|void|size_t|const char) \*?([a-z_]+)\(.*/__typeof__(\2) *abi_\2 = \2;/p' \
+            -e 's/^static __inline int ([a-z]+)\(.*/__typeof__(\1) *abi_\1 = \1;/p'
     } | cc -g -shared -fPIC -I"$1" -x c - -L"$prefix/lib" -ldueq -Wl,--no-undefined -o "$scratch/probe.so"
 }
 

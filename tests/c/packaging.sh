@@ -2,7 +2,7 @@
 # Each way of getting dueq works from outside the checkout. Builds leave the servers out, for speed.
 set -eu
 root=$(cd "$(dirname "$0")/../.." && pwd)
-cp "$root/c_examples/order_numbers.c" "$root/c_examples/check.h" .
+cp "$root/c_examples/order_numbers.c" "$root/c_examples/check.h" "$root/tests/c/own_prototypes.c" .
 
 # Builds the example, shared and static, in a CMake project that gets dueq by these commands.
 with_cmake() {
@@ -14,20 +14,39 @@ foreach(kind dueq static)
   add_executable(with_\${kind} order_numbers.c)
   target_link_libraries(with_\${kind} dueq::\${kind})
 endforeach()
+foreach(kind classic classic_static)
+  add_executable(with_\${kind} own_prototypes.c)
+  target_link_libraries(with_\${kind} dueq::\${kind})
+endforeach()
 CMAKE
     rm -rf cmake
     cmake -S . -B cmake -DDUEQ_FEATURES=sqlite -DDUEQ_CARGO_TARGET_DIR="$CARGO_TARGET_DIR" --no-warn-unused-cli
     cmake --build cmake
-    cmake/with_dueq
-    cmake/with_static
+    for kind in dueq static classic classic_static; do
+        cmake/with_$kind
+    done
 }
 
 with_prefix() {
-    # shellcheck disable=SC2046 # The flags are meant to split into words.
-    cc order_numbers.c $(PKG_CONFIG_PATH=$1/lib/pkgconfig pkg-config --cflags --libs dueq) -o by_pkg_config
-    LD_LIBRARY_PATH=$1/lib ./by_pkg_config
+    for use in order_numbers.c:dueq own_prototypes.c:dueq_classic; do
+        # shellcheck disable=SC2046 # The flags are meant to split into words.
+        cc "${use%:*}" $(PKG_CONFIG_PATH=$1/lib/pkgconfig pkg-config --cflags --libs "${use#*:}") -o by_pkg_config
+        LD_LIBRARY_PATH=$1/lib ./by_pkg_config
+    done
     with_cmake "find_package(dueq 0.1 REQUIRED PATHS $1 NO_DEFAULT_PATH)"
 }
+
+# On a system that seems to have no libraries, building names them and installs nothing.
+mkdir bare
+for tool in apt-get cc dpkg-query pkg-config sudo; do
+    printf '#!/bin/sh\necho %s >>%s/called\nexit 1\n' $tool "$PWD" >bare/$tool
+    chmod +x bare/$tool
+done
+for goal in all install dist; do
+    if PATH=$PWD/bare:$PATH make -s -C "$root" $goal PREFIX="$PWD/none" 2>said; then exit 1; fi
+    if grep -E 'apt-get|sudo' called; then exit 1; fi
+    grep -q 'libsqlite3-dev unixodbc-dev' said
+done
 
 make -s -C "$root" dist FEATURES=sqlite BUILD="$PWD"
 mkdir prebuilt source
