@@ -23,7 +23,7 @@ PACKAGES_sqlite := libsqlite3-dev
 LIBRARY_PACKAGES := $(sort binutils gcc $(foreach feature,$(FEATURES),$(PACKAGES_$(feature))))
 EXAMPLE_PACKAGES := cmake libsqlite3-dev pkg-config tzdata unixodbc-dev
 TEST_PACKAGES := abigail-tools bindfs g++ git libjemalloc-dev lua-check mariadb-client-core mariadb-server-core \
-	odbc-mariadb openssl python3-pip redis-tools shellcheck valgrind
+	odbc-mariadb openssl python3-pip redis-tools shellcheck sqlite3 valgrind
 BENCH_PACKAGES := libaprutil1-dev libatomic-queue-dev libboost-dev libck-dev libconcurrentqueue-dev \
 	libevent-dev libmariadb-dev libreaderwriterqueue-dev libtbb-dev libuv1-dev \
 	$(if $(shell command -v javac),,default-jdk-headless) $(if $(shell command -v npm),,npm)

@@ -45,6 +45,8 @@ pub use ring::Ring;
 pub use store::Dialect;
 #[cfg(fuzzing)]
 pub use store::parse_server_url;
-pub use store::{MAX_BATCH, MAX_BODY, MAX_KEY, MAX_NAME, MAX_REASON, Store, StoreOptions};
+pub use store::{
+    Diagnostic, MAX_BATCH, MAX_BODY, MAX_KEY, MAX_NAME, MAX_REASON, Store, StoreOptions,
+};
 pub use time::Timeout;
 pub use worker::{Feed, Log, MAX_THREADS, Outcome, Workers};

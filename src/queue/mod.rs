@@ -131,7 +131,7 @@ impl Queue {
     /// Ends sending and receiving through this handle, and wakes its waiters. Async-signal-safe.
     pub fn close(&self) {
         self.0.closed.store(true, Ordering::SeqCst);
-        self.0.store.bell(&self.0.name).notify();
+        self.0.store.notifier().notify(&self.0.name);
         self.0.watchers.interrupt();
     }
 

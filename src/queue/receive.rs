@@ -1,12 +1,13 @@
 //! Receiving, and waiting for something to receive.
 //!
 //! Of the threads that wait for one queue, one at a time watches the store. It asks when the next
-//! message is visible, which takes no lock, and sleeps until then, until the queue's bell rings,
+//! message is visible, which takes no lock, and sleeps until then, until it is notified,
 //! or until it is time to look anyway.
 
 use super::{Message, Queue};
 use crate::store::op::Action;
 use crate::store::{MAX_BATCH, check_size};
+use crate::sys::thread;
 use crate::time::Deadline;
 use crate::{Error, Result, Timeout};
 use std::ops::RangeInclusive;
@@ -73,11 +74,11 @@ impl Queue {
                 self.check_open().and(Err(Error::Empty))
             };
         };
-        let bell = self.0.store.bell(&self.0.name);
+        let notifier = self.0.store.notifier();
         let beaten = Pace::default();
         loop {
             let poll = self.0.store.prepare_to_wait();
-            let listening = bell.listen();
+            let listening = notifier.listen(&self.0.name);
             let pause = match self.next_visible()? {
                 Some(Duration::ZERO) => match self.claim(max) {
                     // Another process was quicker, or a transaction holds the row.
@@ -89,7 +90,11 @@ impl Queue {
                     later.unwrap_or(Duration::MAX).min(self.0.pace.next(&poll))
                 }
             };
-            bell.wait(listening, deadline.min(Deadline::after(pause)));
+            let next_look = deadline.min(Deadline::after(pause));
+            match listening {
+                Some(since) => notifier.wait(&self.0.name, since, next_look),
+                None => thread::sleep(next_look.remaining()),
+            }
             self.check_open()?;
             if deadline.has_passed() {
                 return Err(Error::Empty);

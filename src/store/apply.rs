@@ -76,7 +76,7 @@ impl Store {
         let count = ops.len();
         let answers = self.try_write(deadline, move |connection| connection.apply(&ops))?;
         for queue in to_ring {
-            self.bell(&queue).notify();
+            self.notifier().notify(&queue);
         }
         if answers.len() != count {
             return Err(Error::InDoubt("the store's answer was incomplete".into()));

@@ -1,6 +1,7 @@
 //! What a store must provide. Waiting, batching, retrying, pooling and forks are not its concern.
 
-use super::bells::Bells;
+use super::Diagnostic;
+use super::bells::Notifier;
 use super::bytes::QueueName;
 use super::op::{Answer, Census, CounterChange, Op, Row, Selection};
 use super::pool::Pool;
@@ -18,7 +19,7 @@ pub(crate) trait Backend: Send + Sync {
     /// Opens a connection, and checks the schema and the durability of what it reaches.
     fn connect(&self, deadline: Deadline) -> Result<Box<dyn Connection>>;
 
-    fn bells(&self) -> &Bells;
+    fn notifier(&self) -> &dyn Notifier;
 
     /// Called before a wait, so that a store whose server sends notices can start to pass them on.
     fn expect_notices(&self, _pool: &Arc<Pool>) {}
@@ -80,8 +81,7 @@ pub(crate) trait Connection: Send {
     /// Returns the value from before the change, which is synced even on a relaxed store.
     fn counter(&mut self, year: i16, change: CounterChange) -> Result<i64>;
 
-    /// What is amiss on the server short of failing every call, and how to mend each.
-    fn troubles(&mut self) -> Result<Vec<(&'static str, &'static str)>> {
+    fn diagnostics(&mut self) -> Result<Vec<Diagnostic>> {
         Ok(Vec::new())
     }
 

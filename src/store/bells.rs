@@ -1,11 +1,31 @@
 //! Events that say "look at this queue again".
 
 use super::bytes::QueueName;
-use crate::wait::Event;
+use crate::time::Deadline;
+use crate::wait::{Event, Listening};
 
-/// Queues whose names hash alike share a bell, which costs them only a needless look.
-#[repr(transparent)]
-pub(crate) struct Bells([Event; 256]);
+/// Queues whose names hash alike share an event, which costs them only a needless look.
+pub(crate) const EVENTS: usize = 256;
+
+/// An event for each queue, used as `Event` is.
+pub(crate) trait Notifier {
+    /// `None` if no notice can be heard just now.
+    fn listen(&self, queue: &QueueName) -> Option<Listening>;
+
+    fn wait(&self, queue: &QueueName, since: Listening, deadline: Deadline);
+
+    /// Async-signal-safe.
+    fn notify(&self, queue: &QueueName);
+}
+
+/// Every process that shares the events must agree on this hash, whatever its version.
+pub(crate) fn event_of(queue: &QueueName) -> usize {
+    let mix = |hash: u8, &byte: &u8| hash.wrapping_mul(31).wrapping_add(byte);
+    queue.as_bytes().iter().fold(0, mix).into()
+}
+
+/// The events of one process.
+pub(crate) struct Bells([Event; EVENTS]);
 
 impl Default for Bells {
     fn default() -> Self {
@@ -18,9 +38,21 @@ impl Bells {
         self.0.iter().for_each(Event::notify);
     }
 
-    /// Every process that shares the bells must agree on this hash, whatever its version.
     pub fn of(&self, queue: &QueueName) -> &Event {
-        let mix = |hash: u8, &byte: &u8| hash.wrapping_mul(31).wrapping_add(byte);
-        &self.0[usize::from(queue.as_bytes().iter().fold(0, mix))]
+        &self.0[event_of(queue)]
+    }
+}
+
+impl Notifier for Bells {
+    fn listen(&self, queue: &QueueName) -> Option<Listening> {
+        Some(self.of(queue).listen())
+    }
+
+    fn wait(&self, queue: &QueueName, since: Listening, deadline: Deadline) {
+        self.of(queue).wait(since, deadline);
+    }
+
+    fn notify(&self, queue: &QueueName) {
+        self.of(queue).notify();
     }
 }

@@ -5,6 +5,7 @@ mod backend;
 mod batcher;
 mod bells;
 mod bytes;
+mod diagnostic;
 mod link;
 #[cfg(feature = "odbc")]
 mod odbc;
@@ -28,6 +29,7 @@ pub(crate) use backend::Connection;
 pub(crate) use batcher::{Batcher, Load};
 pub(crate) use bytes::{Body, Key, QueueName, Reason, check_size};
 pub use bytes::{MAX_BODY, MAX_KEY, MAX_NAME, MAX_REASON};
+pub use diagnostic::Diagnostic;
 #[cfg(feature = "odbc")]
 pub use odbc::Dialect;
 pub use op::MAX_BATCH;
@@ -36,9 +38,10 @@ pub use options::StoreOptions;
 use crate::sys::fork::{self, Scope};
 use crate::sys::{os, thread};
 use crate::time::Deadline;
-use crate::wait::{Event, Turn, lock};
+use crate::wait::{Turn, lock};
 use crate::{Error, Result};
 use backend::{Backend, Profile};
+use bells::Notifier;
 use pool::{Access, Pool};
 use std::ffi::OsStr;
 use std::ops::RangeInclusive;
@@ -95,9 +98,9 @@ impl Store {
         self.read(|connection| connection.unix_ms())
     }
 
-    /// What is amiss on the server short of failing every call, and how to mend each.
-    pub fn troubles(&self) -> Result<Vec<(&'static str, &'static str)>> {
-        self.read(|connection| connection.troubles())
+    /// What is amiss short of failing every call, and how to mend each.
+    pub fn diagnostics(&self) -> Result<Vec<Diagnostic>> {
+        self.read(|connection| connection.diagnostics())
     }
 
     /// Adds a value to the classic queue table of a SQL server.
@@ -154,9 +157,9 @@ impl Store {
         }
     }
 
-    /// Rings when `queue` may have something visible sooner than it had.
-    pub(crate) fn bell(&self, queue: &QueueName) -> &Event {
-        self.0.backend.bells().of(queue)
+    /// Is notified when a queue may have something visible sooner than it had.
+    pub(crate) fn notifier(&self) -> &dyn Notifier {
+        self.0.backend.notifier()
     }
 
     /// Readies the bells for a wait, and says how often to look even so.

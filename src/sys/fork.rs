@@ -207,11 +207,7 @@ extern "C" fn before_fork() {
     // A holder may ask for a pass, and this thread has the gate's lock.
     pretend_inside(1);
     let deadline = Deadline::after(CLOSE_WAIT);
-    gate.holders
-        .iter()
-        .rev()
-        .filter_map(Weak::upgrade)
-        .for_each(|holder| holder.before_fork(deadline));
+    gate.holders.iter().filter_map(Weak::upgrade).for_each(|holder| holder.before_fork(deadline));
     pretend_inside(0);
     HELD.set(Some(ManuallyDrop::new(gate)));
 }

@@ -8,11 +8,31 @@ const LONGEST_SLEEP: Duration = Duration::from_secs(86_400);
 
 /// Sleeps while `word` holds `expected`. It may return early, as on a signal.
 pub(crate) fn wait(word: &AtomicU32, expected: u32, timeout: Duration) {
+    wait_at(word.as_ptr(), expected, timeout);
+}
+
+/// `wait` for a word in a mapped file. Only the kernel touches it, so a file that has been cut
+/// short ends the wait and raises no signal.
+pub(crate) fn wait_at(word: *const u32, expected: u32, timeout: Duration) {
     let timeout = timeout.min(LONGEST_SLEEP);
     let timeout =
         libc::timespec { tv_sec: timeout.as_secs() as _, tv_nsec: timeout.subsec_nanos() as _ };
-    // SAFETY: both pointers are valid for the call, which only reads through them.
-    unsafe { libc::syscall(libc::SYS_futex, word.as_ptr(), libc::FUTEX_WAIT, expected, &timeout) };
+    // SAFETY: the call only reads through the pointers, and the kernel checks them.
+    unsafe { libc::syscall(libc::SYS_futex, word, libc::FUTEX_WAIT, expected, &timeout) };
+}
+
+/// Adds one to a word in a mapped file, and wakes all who sleep on it. Async-signal-safe.
+///
+/// # Safety
+/// The word is in a mapping of the caller's, whose file may have been cut short.
+pub(crate) unsafe fn increment_and_wake(word: *mut u32) {
+    let add_one = libc::FUTEX_OP(libc::FUTEX_OP_ADD, 1, libc::FUTEX_OP_CMP_EQ, 0);
+    // SAFETY: the caller vouches for the word, and this thread has an `errno`.
+    unsafe {
+        let errno = libc::__errno_location().read();
+        libc::syscall(libc::SYS_futex, word, libc::FUTEX_WAKE_OP, i32::MAX, 0usize, word, add_one);
+        libc::__errno_location().write(errno);
+    }
 }
 
 pub(crate) fn wake_one(word: &AtomicU32) {

@@ -1,11 +1,8 @@
 //! Small services of the operating system.
 
 use std::ffi::OsStr;
-use std::fs;
 use std::os::unix::ffi::OsStrExt;
-use std::os::unix::fs::MetadataExt;
-use std::path::Path;
-use std::time::Duration;
+use std::time::{Duration, SystemTime};
 
 /// Fresh from the kernel each time: a generator's state would be copied by a fork.
 pub(crate) fn random() -> u64 {
@@ -21,18 +18,20 @@ pub(crate) fn random() -> u64 {
 /// A clock that never steps and that all processes of this host share.
 #[inline]
 pub(crate) fn monotonic() -> Duration {
-    let mut now = libc::timespec { tv_sec: 0, tv_nsec: 0 };
-    // SAFETY: `now` is writable, and this clock always exists.
-    unsafe { libc::clock_gettime(libc::CLOCK_MONOTONIC, &mut now) };
-    Duration::new(now.tv_sec as u64, now.tv_nsec as u32)
+    read_clock(libc::CLOCK_MONOTONIC)
 }
 
-/// Whether any descriptor of this process refers to this file.
-pub(crate) fn has_open(path: &Path) -> bool {
-    let identity = |path: &Path| path.metadata().ok().map(|file| (file.dev(), file.ino()));
-    let Some(file) = identity(path) else { return false };
-    let descriptors = fs::read_dir("/proc/self/fd").into_iter().flatten().flatten();
-    descriptors.into_iter().any(|descriptor| identity(&descriptor.path()) == Some(file))
+/// When this host last started, by its wall clock.
+pub(crate) fn boot_time() -> SystemTime {
+    SystemTime::now() - read_clock(libc::CLOCK_BOOTTIME)
+}
+
+#[inline]
+fn read_clock(clock: libc::clockid_t) -> Duration {
+    let mut now = libc::timespec { tv_sec: 0, tv_nsec: 0 };
+    // SAFETY: `now` is writable, and these clocks always exist.
+    unsafe { libc::clock_gettime(clock, &mut now) };
+    Duration::new(now.tv_sec as u64, now.tv_nsec as u32)
 }
 
 /// The path, or URL holding one, that a C string names.

@@ -22,7 +22,7 @@ pub(crate) struct Event(AtomicU32);
 
 /// The state of an event when `listen` was called.
 #[derive(Clone, Copy)]
-pub(crate) struct Listening(u32);
+pub(crate) struct Listening(pub u32);
 
 impl Event {
     pub fn listen(&self) -> Listening {

@@ -6,7 +6,7 @@ mod mailbox;
 mod turn;
 
 pub(crate) use backoff::Backoff;
-pub(crate) use event::Event;
+pub(crate) use event::{Event, Listening};
 pub(crate) use mailbox::Mailbox;
 pub(crate) use turn::Turn;
 

@@ -46,9 +46,13 @@ script_test(packaging)
 set_tests_properties(linking packaging PROPERTIES
   RESOURCE_LOCK cargo ENVIRONMENT CARGO_TARGET_DIR=${CMAKE_CURRENT_BINARY_DIR}/cargo)
 
-add_executable(fork_own_sqlite fork_own_sqlite.c)
-target_link_libraries(fork_own_sqlite dueq::dueq sqlite3)
-add_test(NAME fork_own_sqlite COMMAND ${scratch} $<TARGET_FILE:fork_own_sqlite>)
+# These are about a SQLite file and the program's own use of it.
+foreach(name closed_descriptors fork_own_sqlite wal_reset)
+  add_executable(${name} ${name}.c)
+  target_link_libraries(${name} dueq::dueq sqlite3)
+  add_test(NAME ${name} COMMAND ${scratch} $<TARGET_FILE:${name}>)
+endforeach()
+target_sources(wal_reset PRIVATE checkpoint_pauses.c)
 
 # The store tests run these.
 foreach(name memory_cap outage sigpipe sql_dequeue)

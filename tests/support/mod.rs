@@ -20,6 +20,7 @@ macro_rules! assert_fails {
     };
 }
 
+mod hidden_sqlite;
 mod proxy;
 pub mod redis_servers;
 mod server;
@@ -28,6 +29,7 @@ mod sqlite;
 mod suite;
 mod target;
 
+pub use hidden_sqlite::HiddenSqlite;
 pub use proxy::{Fault, Proxy};
 pub use server::{Server, free_port};
 pub use sqlite::Sqlite;

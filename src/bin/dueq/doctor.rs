@@ -4,7 +4,9 @@ use crate::arguments::StoreArguments;
 use crate::open::Opened;
 use crate::{Exit, text};
 use anyhow::Result;
-use dueq::{Error, MAX_SEQUENCE, Orders, OrdersOptions, State, Store, StoreOptions, Timeout};
+use dueq::{
+    Diagnostic, Error, MAX_SEQUENCE, Orders, OrdersOptions, State, Store, StoreOptions, Timeout,
+};
 use jiff::Timestamp;
 use std::io::{self, Write};
 
@@ -15,16 +17,16 @@ const OPENING: [(&str, &str); 5] = [
         "driver",
         "Change the setting named, or install the driver: on Debian, tdsodbc or odbc-mariadb.",
     ),
-    (
-        "connection",
-        "Check the path, or the host, port, database and TLS settings, and that the server runs.",
-    ),
+    ("connection", "Check the host, port, database and TLS settings, and that the server runs."),
     ("login", "Check the user and password, and give the user the right that is named."),
     (
         "schema",
         "If this is the right database or file, run `dueq migrate`. For a newer schema, upgrade dueq.",
     ),
 ];
+/// A SQLite store has this in place of a driver, a connection and a login.
+const FILE: (&str, &str) =
+    ("file", "docs/sqlite.md says where the file may be, who may open it, and how to restore it.");
 const DURABILITY: &str = "Change that on the server, or let the user read it. A service opens this store only if \
     it is relaxed, and may then lose its last writes in a crash.";
 const PERMISSIONS: &str = "On SQL Server add the user to the role dueq_user, on MySQL grant EXECUTE on the \
@@ -40,11 +42,14 @@ struct Report<'a> {
 pub fn run(arguments: &StoreArguments, out: &mut dyn Write) -> Result<Exit> {
     let (url, mut report) = (arguments.url()?, Report { out, exit: Exit::Done });
     let opened = Store::open(url, &arguments.for_looking());
+    let scheme = url.as_encoded_bytes().trim_ascii().get(..7).unwrap_or_default();
+    let is_file = scheme.eq_ignore_ascii_case(b"sqlite:");
     let failed_step = opened.as_ref().err().map(|error| match error {
         Error::Invalid(_) | Error::TooLarge(_) => 0,
+        Error::Schema(_) => 4,
+        _ if is_file => 1,
         Error::Unsupported(_) => 1,
         Error::Denied(_) => 3,
-        Error::Schema(_) => 4,
         _ => 2,
     });
     for (name, _) in &OPENING[..failed_step.unwrap_or(OPENING.len())] {
@@ -53,7 +58,8 @@ pub fn run(arguments: &StoreArguments, out: &mut dyn Write) -> Result<Exit> {
     match opened {
         Ok(store) => examine(&store, arguments, &mut report)?,
         Err(error) => {
-            let (name, mend) = OPENING[failed_step.unwrap_or_default()];
+            let step = failed_step.unwrap_or_default();
+            let (name, mend) = if is_file && step == 1 { FILE } else { OPENING[step] };
             report.bad(Exit::Failure, name, error, mend)?;
         }
     }
@@ -76,8 +82,14 @@ fn examine(store: &Store, arguments: &StoreArguments, report: &mut Report) -> Re
         Ok(()) => report.good("permissions", "")?,
         Err(error) => report.bad(Exit::Failure, "permissions", error, PERMISSIONS)?,
     }
-    for (problem, mend) in store.troubles().unwrap_or_default() {
-        report.bad(Exit::NotDoneOrWarning, "server", problem, mend)?;
+    for Diagnostic { subject, problem, remedy, is_warning } in
+        store.diagnostics().unwrap_or_default()
+    {
+        if is_warning {
+            report.bad(Exit::NotDoneOrWarning, subject, problem, remedy)?;
+        } else {
+            report.line("note", subject, &format!("{problem}. {remedy}"))?;
+        }
     }
     let before = Timestamp::now().as_millisecond();
     match store.unix_ms().map(|theirs| theirs - before.midpoint(Timestamp::now().as_millisecond()))

@@ -13,7 +13,7 @@ pub use dialect::Dialect;
 
 use super::StoreOptions;
 use super::backend::{Backend, Connection, Profile, Sharing};
-use super::bells::Bells;
+use super::bells::{Bells, Notifier};
 use crate::time::Deadline;
 use crate::{Error, Result};
 use connection::OdbcConnection;
@@ -76,7 +76,7 @@ impl Backend for Odbc {
         Ok(Box::new(self.open(deadline)?))
     }
 
-    fn bells(&self) -> &Bells {
+    fn notifier(&self) -> &dyn Notifier {
         &self.bells
     }
 }

@@ -134,8 +134,9 @@ impl Connection for RedisConnection {
         Ok(names)
     }
 
-    fn troubles(&mut self) -> Result<Vec<(&'static str, &'static str)>> {
-        Ok(safety::troubles(&mut self.route))
+    fn diagnostics(&mut self) -> Result<Vec<crate::Diagnostic>> {
+        let warn = |(problem, remedy)| crate::Diagnostic::warning("server", problem, remedy);
+        Ok(safety::troubles(&mut self.route).into_iter().map(warn).collect())
     }
 
     fn counter(&mut self, year: i16, change: CounterChange) -> Result<i64> {

@@ -11,7 +11,7 @@ mod scripts;
 
 use super::StoreOptions;
 use super::backend::{Backend, Connection, Profile, Sharing};
-use super::bells::Bells;
+use super::bells::{Bells, Notifier};
 use super::pool::Pool;
 use crate::Result;
 use crate::sys::fork::{self, Scope};
@@ -76,7 +76,7 @@ impl Backend for Redis {
         Ok(Box::new(RedisConnection { route, shared: Arc::clone(&self.shared) }))
     }
 
-    fn bells(&self) -> &Bells {
+    fn notifier(&self) -> &dyn Notifier {
         &self.shared.bells
     }
 

@@ -7,13 +7,14 @@ use crate::time::unix_millis;
 use crate::{Error, Result};
 use rusqlite::{Connection, OptionalExtension, Params};
 
-pub fn apply(db: &Connection, ops: &[Op]) -> Result<Vec<Answer>> {
+/// When the disk `is_short` of space, a claim takes one message.
+pub fn apply(db: &Connection, ops: &[Op], is_short: bool) -> Result<Vec<Answer>> {
     // Read under the write lock, so that times rise in the order of commits.
     let now = unix_millis();
     let mut listed: Option<&QueueName> = None;
     let mut answers = Vec::with_capacity(ops.len());
     for Op { queue, action } in ops {
-        let change = Change { db, queue: queue.as_bytes(), now };
+        let change = Change { db, queue: queue.as_bytes(), now, is_short };
         if matches!(action, Action::Send { .. }) && listed.replace(queue) != Some(queue) {
             change.execute(sql!("add_queue"), [change.queue])?;
         }
@@ -31,11 +32,13 @@ struct Change<'a> {
     db: &'a Connection,
     queue: &'a [u8],
     now: i64,
+    is_short: bool,
 }
 
 impl Change<'_> {
     fn perform(&self, action: &Action) -> Answer {
         match action {
+            Action::Claim { terms, .. } if self.is_short => return self.claim(1, *terms),
             Action::Claim { max, terms } => return self.claim(*max, *terms),
             Action::Send { body, key, due } => self.send(body, key.as_ref(), *due)?,
             Action::Ack(hold) => self.ack(*hold)?,

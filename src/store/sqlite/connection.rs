@@ -1,84 +1,185 @@
-//! One connection: its settings, its transactions, and the size of the WAL.
+//! One connection: its settings, its transactions, and what it does on a full disk.
 
-use super::{Database, beside, change, error, look, schema};
-use crate::store::op::{Answer, Census, CounterChange, Op, Row, Selection};
+use super::files::{Failure, Usage};
+use super::session::Session;
+use super::{Database, change, diagnostics, error, look, schema, writers};
+use crate::store::op::{Action, Answer, Census, CounterChange, Op, Row, Selection};
 use crate::store::{Connection, QueueName};
 use crate::time::{self, Deadline};
-use crate::{Error, Result};
+use crate::{Diagnostic, Error, Result};
 use rusqlite::{ErrorCode, OptionalExtension};
 use std::sync::Arc;
 use std::time::Duration;
 
-/// A WAL that is reused from its start is cut back to this many bytes.
-const WAL_KEPT: u64 = 16 << 20;
+/// A log that is reused from its start is cut back to this many bytes.
+const LOG_KEPT: i64 = 16 << 20;
 /// One try at the write lock. Between tries a close is noticed, and a fork can happen.
 const LOCK_WAIT: Duration = Duration::from_millis(100);
-const COMMITS_PER_WAL_CHECK: u32 = 16;
 
 pub struct SqliteConnection {
-    db: rusqlite::Connection,
+    session: Session,
     database: Arc<Database>,
+    page_size: u64,
     deadline: Deadline,
-    commits: u32,
+    /// The last call failed only because the file was locked or the disk was full.
+    has_survived: bool,
 }
 
 impl SqliteConnection {
     pub fn open(database: Arc<Database>, deadline: Deadline) -> Result<Self> {
-        let db = schema::connect(&database.path, false, deadline)?;
-        db.set_prepared_statement_cache_capacity(32);
-        db.pragma_update(None, "journal_size_limit", WAL_KEPT as i64)?;
-        let connection = Self { db, database, deadline, commits: 0 };
+        let session = schema::connect(&database.location, false, deadline)?;
+        session.db.set_prepared_statement_cache_capacity(32);
+        session.db.pragma_update(None, "journal_size_limit", LOG_KEPT)?;
+        let mut connection =
+            Self { session, database, page_size: 0, deadline, has_survived: false };
+        connection.page_size = connection.number("PRAGMA page_size")?;
         connection.sync_commits(!connection.database.relaxed)?;
         Ok(connection)
     }
 
     fn sync_commits(&self, sync: bool) -> Result<()> {
-        Ok(self.db.pragma_update(None, "synchronous", if sync { "FULL" } else { "NORMAL" })?)
+        Ok(self.session.db.pragma_update(
+            None,
+            "synchronous",
+            if sync { "FULL" } else { "NORMAL" },
+        )?)
     }
 
-    fn write<T>(&mut self, body: impl FnOnce(&rusqlite::Connection) -> Result<T>) -> Result<T> {
+    fn read<T>(&mut self, body: impl FnOnce(&rusqlite::Connection) -> Result<T>) -> Result<T> {
+        self.has_survived = false;
+        self.session.begin_call(self.deadline)?;
+        body(&self.session.db).map_err(|error| self.session.explain(error))
+    }
+
+    /// `sent` is the size of the largest body that it stores, if any. `body` is told when space is
+    /// short, and then does as little as it may.
+    fn write<T>(
+        &mut self,
+        sent: Option<usize>,
+        body: impl Fn(&rusqlite::Connection, bool) -> Result<T>,
+    ) -> Result<T> {
+        let mut is_short = false;
+        loop {
+            self.has_survived = false;
+            self.session.begin_call(self.deadline)?;
+            let error = match self.transact(sent, |db| body(db, is_short)) {
+                Ok(result) => return Ok(result),
+                Err(error) => error,
+            };
+            let is_full = self.session.ran_out_of_space() && !matches!(error, Error::InDoubt(_));
+            let error = self.session.explain(error);
+            if is_full {
+                self.has_survived = self.reclaim_space().is_ok();
+            }
+            if !is_full || is_short {
+                return Err(error);
+            }
+            is_short = true;
+        }
+    }
+
+    fn transact<T>(
+        &mut self,
+        sent: Option<usize>,
+        body: impl FnOnce(&rusqlite::Connection) -> Result<T>,
+    ) -> Result<T> {
         let try_begin = || match self.execute("BEGIN IMMEDIATE") {
             Err(error) if error.sqlite_error_code() == Some(ErrorCode::DatabaseBusy) => None,
             begun => Some(begun),
         };
-        let deadline = self.deadline.min(Deadline::after(LOCK_WAIT));
-        let begun = self.database.hints.writers.take_turn(deadline, try_begin);
-        begun.ok_or_else(|| {
-            Error::Unavailable("SQLite: another writer kept the file locked".into())
-        })??;
-        let result = body(&self.db).inspect_err(|_| drop(self.execute("ROLLBACK")))?;
+        let Some(begun) = self.take_turn(try_begin) else {
+            self.has_survived = true;
+            return Err(Error::Unavailable("SQLite: another writer kept the file locked".into()));
+        };
+        begun?;
+        // A transaction is short, and an interrupted commit would be in doubt.
+        self.session.files().deadline = Deadline::Never;
+        let result = self.change(sent, body).inspect_err(|_| drop(self.execute("ROLLBACK")))?;
         self.execute("COMMIT").map_err(error::from_commit)?;
-        self.commits = (self.commits + 1) % COMMITS_PER_WAL_CHECK;
-        if self.commits == 0 {
-            // The commit stands whatever happens here, and a later one tries again.
-            let _ = self.limit_wal();
+        let unseen = |error| Error::InDoubt(format!("the commit may be lost: {error}"));
+        self.session.files().check_in_place().map_err(unseen)?;
+        Ok(result)
+    }
+
+    /// Runs inside the transaction, and reserves the disk space that it calls for.
+    fn change<T>(
+        &self,
+        sent: Option<usize>,
+        body: impl FnOnce(&rusqlite::Connection) -> Result<T>,
+    ) -> Result<T> {
+        self.session.files().check_contents()?;
+        let lengths = self.session.files().lengths();
+        let (written, committed) = self.noting(lengths)?;
+        self.session.files().reserve.keep_for_checkpoint(committed - written);
+        let result = body(&self.session.db)?;
+        let length = self.number("PRAGMA page_count")? * self.page_size;
+        if sent.is_some() || length > committed {
+            self.reserve(sent, written, length)?;
         }
         Ok(result)
     }
 
-    fn execute(&self, statement: &str) -> rusqlite::Result<usize> {
-        self.db.prepare_cached(statement)?.execute([])
+    fn reserve(&self, sent: Option<usize>, written: u64, length: u64) -> Result<()> {
+        let free = self.number("PRAGMA freelist_count")? * self.page_size;
+        let usage = Usage {
+            growth: length.saturating_sub(written),
+            used: length.saturating_sub(free),
+            free,
+        };
+        let provided = match sent {
+            Some(body) => self.session.files().reserve.provide_for_send(body as u64, &usage),
+            None => self.session.files().reserve.provide_for_growth(&usage),
+        };
+        self.noting(provided)
     }
 
-    /// SQLite reuses the WAL only when a writer finds all of it checkpointed, which never happens
-    /// while processes commit back to back. This checkpoint holds them off.
-    fn limit_wal(&self) -> rusqlite::Result<()> {
-        let wal = beside(&self.database.path, "-wal").metadata();
-        if !wal.is_ok_and(|wal| wal.len() > 2 * WAL_KEPT) {
-            return Ok(());
-        }
-        let restart = || {
-            let busy = self.db.query_one("PRAGMA wal_checkpoint(TRUNCATE)", [], |row| row.get(0));
-            (busy != Ok(true)).then_some(busy)
-        };
-        let deadline = self.deadline.min(Deadline::after(Duration::from_millis(50)));
-        self.database.hints.writers.take_turn(deadline, restart).transpose().map(drop)
+    /// Gives the log's space back to the reserve.
+    fn reclaim_space(&self) -> Result<()> {
+        // Some builds of SQLite zero what they delete, which would have to fit in the log.
+        self.session.db.pragma_update(None, "secure_delete", "FAST")?;
+        self.take_turn(|| self.session.try_to_empty_log()).transpose()?;
+        let lengths = self.session.files().lengths();
+        let length = self.number("PRAGMA page_count")? * self.page_size;
+        // It takes what it can get.
+        let _ = self.reserve(Some(0), self.noting(lengths)?.0, length);
+        Ok(())
+    }
+
+    /// Records a failure of I/O as if SQLite had met it.
+    fn noting<T>(&self, result: std::io::Result<T>) -> Result<T> {
+        result.map_err(|error| {
+            let described = error::from_io(&error, &self.database.location.database);
+            self.session.files().failure = Some(Failure::Io(error));
+            described
+        })
+    }
+
+    fn take_turn<T>(&self, try_lock: impl FnMut() -> Option<T>) -> Option<T> {
+        let deadline = self.deadline.min(Deadline::after(LOCK_WAIT));
+        writers::take_turn(&self.database.wake, deadline, try_lock)
+    }
+
+    fn execute(&self, statement: &str) -> rusqlite::Result<usize> {
+        self.session.db.prepare_cached(statement)?.execute([])
+    }
+
+    fn number(&self, pragma: &str) -> Result<u64> {
+        Ok(self
+            .session
+            .db
+            .prepare_cached(pragma)?
+            .query_one([], |row| row.get::<_, u32>(0))?
+            .into())
     }
 }
 
 impl Connection for SqliteConnection {
     fn set_deadline(&mut self, deadline: Deadline) {
         self.deadline = deadline;
+    }
+
+    fn has_survived(&self) -> bool {
+        self.has_survived && self.session.db.is_autocommit()
     }
 
     fn ping(&mut self) -> Result<()> {
@@ -90,23 +191,38 @@ impl Connection for SqliteConnection {
     }
 
     fn apply(&mut self, ops: &[Op]) -> Result<Vec<Answer>> {
-        self.write(|db| change::apply(db, ops))
+        let sent = ops.iter().filter_map(|op| match &op.action {
+            Action::Send { body, .. } => Some(body.as_bytes().len()),
+            _ => None,
+        });
+        let answers = self.write(sent.max(), |db, is_short| change::apply(db, ops, is_short));
+        // A batch that drains a full disk may itself be too large for the room that is left.
+        let is_full = matches!(answers, Err(Error::Store(_))) && self.has_survived;
+        let adds = |op: &Op| matches!(op.action, Action::Send { .. } | Action::Claim { .. });
+        if !is_full || ops.len() == 1 || ops.iter().any(adds) {
+            return answers;
+        }
+        let (first, second) = ops.split_at(ops.len() / 2);
+        let mut answers = self.apply(first)?;
+        let half_done = |error| Error::InDoubt(format!("only a part was done: {error}"));
+        answers.extend(self.apply(second).map_err(half_done)?);
+        Ok(answers)
     }
 
     fn next_visible(&mut self, queue: &QueueName) -> Result<Option<i64>> {
-        look::next_visible(&self.db, queue)
+        self.read(|db| look::next_visible(db, queue))
     }
 
     fn select(&mut self, queue: &QueueName, selection: &Selection) -> Result<Vec<Row>> {
-        look::select(&self.db, queue, selection)
+        self.read(|db| look::select(db, queue, selection))
     }
 
     fn census(&mut self, queue: &QueueName) -> Result<[Census; 3]> {
-        look::census(&self.db, queue)
+        self.read(|db| look::census(db, queue))
     }
 
     fn queues(&mut self) -> Result<Vec<Vec<u8>>> {
-        look::queues(&self.db)
+        self.read(look::queues)
     }
 
     fn counter(&mut self, year: i16, change: CounterChange) -> Result<i64> {
@@ -114,11 +230,17 @@ impl Connection for SqliteConnection {
         if relaxed {
             self.sync_commits(true)?;
         }
-        let value = self.write(|db| change_counter(db, &year.to_string(), change))?;
+        let value = self.write(None, |db, _| change_counter(db, &year.to_string(), change));
         if relaxed {
-            self.sync_commits(false).map_err(|error| Error::InDoubt(error.to_string()))?;
+            // Syncing too much does no harm.
+            let _ = self.sync_commits(false);
         }
-        Ok(value)
+        value
+    }
+
+    fn diagnostics(&mut self) -> Result<Vec<Diagnostic>> {
+        let is_shared = self.read(|db| Ok(schema::has_other_tables(db)?))?;
+        Ok(diagnostics::find(&self.database.location, is_shared))
     }
 }
 

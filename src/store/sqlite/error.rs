@@ -1,6 +1,7 @@
 //! SQLite's errors as ours.
 
 use crate::Error;
+use crate::sys::file;
 use rusqlite::ErrorCode;
 use std::io;
 use std::path::Path;
@@ -16,6 +17,9 @@ impl From<rusqlite::Error> for Error {
                 | ErrorCode::FileLockingProtocolFailed
                 | ErrorCode::CannotOpen,
             ) => Self::Unavailable(text),
+            Some(ErrorCode::OperationInterrupted) => {
+                Self::Unavailable("SQLite: the call did not finish within timeout_ms".into())
+            }
             Some(ErrorCode::ReadOnly | ErrorCode::PermissionDenied) => Self::Denied(text),
             Some(ErrorCode::NotADatabase) => Self::Schema(text),
             Some(ErrorCode::OutOfMemory) => Self::NoMemory(text),
@@ -39,13 +43,21 @@ pub fn from_commit(error: rusqlite::Error) -> Error {
     }
 }
 
-pub fn from_io(error: &io::Error, path: &Path) -> Error {
-    let text = format!("cannot open {path:?}: {error}");
+/// For I/O on the files of an open connection.
+pub fn from_io(error: &io::Error, database: &Path) -> Error {
+    let text = format!("SQLite: cannot use {database:?} or its log: {error}");
     match error.kind() {
         io::ErrorKind::PermissionDenied | io::ErrorKind::ReadOnlyFilesystem => Error::Denied(text),
-        io::ErrorKind::StorageFull => Error::Store(text),
-        _ => Error::Unavailable(text),
+        io::ErrorKind::OutOfMemory => Error::NoMemory(text),
+        _ if file::is_full(error) => {
+            Error::Store(format!("SQLite: the disk that holds {database:?} is full: {error}"))
+        }
+        _ => Error::Store(text),
     }
+}
+
+pub fn is_corruption(error: &rusqlite::Error) -> bool {
+    matches!(error.sqlite_error_code(), Some(ErrorCode::DatabaseCorrupt | ErrorCode::NotADatabase))
 }
 
 /// Whether it is SQLite's own "no such table", "already exists" or the like.

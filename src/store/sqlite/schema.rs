@@ -1,54 +1,74 @@
 //! Opens the file, and checks or creates the schema. A file that is refused is left as it was.
 
-use super::{beside, error, inherited};
-use crate::sys::{os, thread};
+use super::error;
+use super::files::Failure;
+use super::location::{self, Location};
+use super::session::Session;
+use crate::sys::{fork, os, thread};
 use crate::time::Deadline;
 use crate::{Error, Result};
-use rusqlite::{Connection, ErrorCode, MAIN_DB, OpenFlags, TransactionBehavior};
-use std::io;
-use std::path::Path;
+use rusqlite::{Connection, TransactionBehavior};
+use std::sync::Arc;
 use std::time::Duration;
 
 const VERSION: i64 = 1;
+/// How long a connection that is kept waiting for a lock may hold up a fork.
+const FORK_WAIT: Duration = Duration::from_secs(1);
 
-pub fn connect(path: &Path, create: bool, deadline: Deadline) -> Result<Connection> {
-    inherited::check(path)?;
-    let foreign = |why: &str| Error::Schema(format!("{path:?} cannot be used: {why}"));
-    if has_partial_page(path) {
+pub fn connect(location: &Arc<Location>, create: bool, deadline: Deadline) -> Result<Session> {
+    let foreign =
+        |why: &str| Error::Schema(format!("{:?} cannot be used: {why}", location.database));
+    if has_partial_page(location) {
         return Err(foreign("file is not a database, or has been cut short"));
     }
-    let mut flags = OpenFlags::SQLITE_OPEN_READ_WRITE | OpenFlags::SQLITE_OPEN_NO_MUTEX;
-    flags.set(OpenFlags::SQLITE_OPEN_CREATE, create);
-    let mut db = Connection::open_with_flags(path, flags)
-        .map_err(|_| error::from_io(&io::Error::last_os_error(), path))?;
-    if db.is_readonly(MAIN_DB)? {
-        return Err(Error::Denied(format!("{path:?} is read-only")));
-    }
-    // SQLite's busy timeout covers neither the switch to WAL nor a read turning into a write.
-    db.busy_timeout(Duration::ZERO)?;
+    let yields_to_forks = Deadline::after(FORK_WAIT);
     loop {
-        return match prepare(&mut db, create) {
-            Ok(None) => Ok(db),
-            Ok(Some(why)) => Err(foreign(&why)),
-            Err(error) if error::is_about_schema(&error) => Err(foreign(&error.to_string())),
-            Err(error) => match error.sqlite_error_code() {
-                Some(ErrorCode::DatabaseBusy) if !deadline.has_passed() => {
-                    thread::sleep(os::jittered(Duration::from_millis(4)));
-                    continue;
+        let mut session = Session::open(location, create)?;
+        let prepared =
+            session.check_log(deadline).and_then(|()| match prepare(&mut session.db, create) {
+                Err(error) if error::is_about_schema(&error) => {
+                    Err(Error::Schema(error.to_string()))
                 }
-                Some(ErrorCode::NotADatabase) => Err(foreign(&error.to_string())),
-                _ => Err(error.into()),
-            },
+                prepared => prepared?.map_or(Ok(()), |why| Err(Error::Schema(why))),
+            });
+        let error = match prepared {
+            Ok(()) => return Ok(session),
+            Err(Error::Schema(why)) => return Err(foreign(&why)),
+            Err(error) => error,
         };
+        let is_busy = matches!(error, Error::Unavailable(_))
+            && matches!(session.files().failure, None | Some(Failure::Busy(_)));
+        if !is_busy || deadline.has_passed() || (yields_to_forks.has_passed() && fork::is_waiting())
+        {
+            return Err(session.explain(error));
+        }
+        drop(session);
+        thread::sleep(os::jittered(Duration::from_millis(4)));
     }
+}
+
+pub fn has_other_tables(db: &Connection) -> rusqlite::Result<bool> {
+    db.query_one(sql!("has_other_tables"), [], |row| row.get(0))
+}
+
+/// In a shared file only the messages are checked, since the program's tables may need its collations.
+pub fn is_sound(db: &Connection, is_shared: bool) -> rusqlite::Result<bool> {
+    let check = if is_shared {
+        "PRAGMA integrity_check(dueq_message)"
+    } else {
+        "PRAGMA integrity_check(1)"
+    };
+    Ok((is_shared && version(db)?.is_none())
+        || db.query_row(check, [], |row| row.get::<_, String>(0))? == "ok")
 }
 
 /// SQLite would read the missing end as zeroes, and takes a file of one byte for an empty one.
 /// With a log beside it, though, a partial page is a write in progress or one that SQLite can mend.
-fn has_partial_page(path: &Path) -> bool {
+fn has_partial_page(location: &Location) -> bool {
     const SMALLEST_PAGE: u64 = 512;
-    let size = |suffix| beside(path, suffix).metadata().map_or(0, |file| file.len());
-    path.is_file() && size("") % SMALLEST_PAGE != 0 && size("-wal") == 0 && size("-journal") == 0
+    let logs = [&location.log, &location.beside(location::JOURNAL)];
+    !location::length(&location.database).is_multiple_of(SMALLEST_PAGE)
+        && logs.into_iter().all(|log| location::length(log) == 0)
 }
 
 /// Readies the file, or says why it cannot be used.

@@ -5,9 +5,11 @@
 //! back. The notice lapses unless renewed, so a writer that dies holds nobody up. It is only a
 //! hint: SQLite's lock does the excluding, and a race here costs at most one unfair turn.
 
+use super::wake::{WRITERS_OFFSET, WakeFile};
 use crate::sys::{os, thread};
 use crate::time::Deadline;
-use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
+use std::fs::File;
+use std::os::unix::fs::FileExt;
 use std::time::Duration;
 
 /// All in microseconds.
@@ -16,43 +18,55 @@ const NOTICE_LIFE: u64 = 6_000;
 const SHORTEST_SLEEP: u64 = 100;
 const LONGEST_SLEEP: u64 = 2_000;
 
-#[repr(C)]
-pub struct Writers {
-    /// When the writer of the notice began to wait, on the host's monotonic clock.
-    waiting_since: AtomicU64,
-    posted_at: AtomicU64,
+/// Both times are on the host's monotonic clock.
+#[derive(Default)]
+struct Notice {
+    waiting_since: u64,
+    posted_at: u64,
 }
 
-impl Writers {
-    /// Repeats `try_lock` in fair turn until it gives something, or the deadline passes.
-    pub fn take_turn<T>(
-        &self,
-        deadline: Deadline,
-        mut try_lock: impl FnMut() -> Option<T>,
-    ) -> Option<T> {
-        let since = micros();
-        loop {
-            let now = micros();
-            // A notice from before a reboot may be dated in the future, which wraps to very old.
-            let is_posted = now.wrapping_sub(self.posted_at.load(Relaxed)) < NOTICE_LIFE;
-            if !is_posted || self.waiting_since.load(Relaxed) >= since {
-                if let Some(locked) = try_lock() {
-                    if self.waiting_since.load(Relaxed) == since {
-                        self.posted_at.store(0, Relaxed);
-                    }
-                    return Some(locked);
+/// Repeats `try_lock` in fair turn until it gives something, or the deadline passes.
+pub fn take_turn<T>(
+    wake: &WakeFile,
+    deadline: Deadline,
+    mut try_lock: impl FnMut() -> Option<T>,
+) -> Option<T> {
+    let (file, since) = (wake.open().ok(), micros());
+    let post = |notice: Notice| file.iter().for_each(|file| notice.write(file));
+    loop {
+        let (notice, now) = (file.as_ref().map(Notice::read).unwrap_or_default(), micros());
+        // A notice from before a reboot may be dated in the future, which wraps to very old.
+        let is_posted = now.wrapping_sub(notice.posted_at) < NOTICE_LIFE;
+        if !is_posted || notice.waiting_since >= since {
+            if let Some(locked) = try_lock() {
+                if notice.waiting_since == since {
+                    post(Notice::default());
                 }
-                if now - since > TOO_LONG {
-                    self.waiting_since.store(since, Relaxed);
-                    self.posted_at.store(now, Relaxed);
-                }
+                return Some(locked);
             }
-            if deadline.has_passed() {
-                return None;
+            if now - since > TOO_LONG {
+                post(Notice { waiting_since: since, posted_at: now });
             }
-            let sleep = ((now - since) / 32).clamp(SHORTEST_SLEEP, LONGEST_SLEEP);
-            thread::sleep(Duration::from_micros(sleep));
         }
+        if deadline.has_passed() {
+            return None;
+        }
+        let sleep = ((now - since) / 32).clamp(SHORTEST_SLEEP, LONGEST_SLEEP);
+        thread::sleep(Duration::from_micros(sleep));
+    }
+}
+
+impl Notice {
+    fn read(file: &File) -> Self {
+        let mut words = [[0; 8]; 2];
+        let _ = file.read_at(words.as_flattened_mut(), WRITERS_OFFSET);
+        let [waiting_since, posted_at] = words.map(u64::from_ne_bytes);
+        Self { waiting_since, posted_at }
+    }
+
+    fn write(&self, file: &File) {
+        let words = [self.waiting_since, self.posted_at].map(u64::to_ne_bytes);
+        let _ = file.write_at(words.as_flattened(), WRITERS_OFFSET);
     }
 }
 

@@ -1,12 +1,22 @@
 //! The SQLite store, and what is particular to a file.
 
+mod accidents;
+mod as_root;
+mod backups;
+mod full_disk;
+mod placement;
+mod spelling;
+mod users;
+mod waiting;
+
 use crate::conformance::{self, orders};
 use crate::programs;
-use crate::support::{Sqlite, Suite, Target, in_threads, ms};
+use crate::support::{Sqlite, Suite, Target, in_threads, ms, output_of};
 use dueq::{Due, Orders, OrdersOptions, Queue, QueueOptions, Store, StoreOptions, Timeout};
 use rusqlite::Connection;
 use std::fs;
-use std::path::Path;
+use std::path::{Path, PathBuf};
+use std::process::Command;
 
 pub fn register(suite: &mut Suite) {
     suite
@@ -14,12 +24,69 @@ pub fn register(suite: &mut Suite) {
         .shared(conformance::QUEUES)
         .shared(&[orders::CASES])
         .cases(CASES)
+        .cases(accidents::CASES)
+        .cases(backups::CASES)
+        .cases(spelling::CASES)
+        .cases(waiting::CASES)
         .cases(crate::command::ON_SQLITE)
-        .with_programs(|group| group.shared(&[programs::CASES, crate::shop::CASES]));
+        .with_programs(|group| group.shared(&[programs::CASES, crate::shop::CASES]))
+        .needs(as_root::is_root(), "the cases that change user, which need root")
+        .cases(users::CASES)
+        .needs(as_root::may_mount(), "the cases that mount file systems, which need that right")
+        .cases(placement::CASES)
+        .cases(full_disk::CASES)
+        .needs(as_root::has_fuse(), "the case that needs /dev/fuse and bindfs")
+        .cases(placement::on_fuse::CASES);
+}
+
+/// Runs the command on the store at `path`, as another process. Gives its status and all it printed.
+fn dueq(path: &Path, words: &str) -> (i32, String) {
+    run(env!("CARGO_BIN_EXE_dueq").as_ref(), path, words)
+}
+
+fn run(command: &Path, path: &Path, words: &str) -> (i32, String) {
+    let mut command = Command::new(command);
+    let output = command.env("DUEQ_URL", url(path)).args(words.split(' ')).output().unwrap();
+    (
+        output.status.code().unwrap(),
+        String::from_utf8([output.stdout, output.stderr].concat()).unwrap(),
+    )
+}
+
+fn url(path: &Path) -> String {
+    format!("sqlite:{}", path.display())
+}
+
+fn beside(path: &Path, suffix: &str) -> PathBuf {
+    format!("{}{suffix}", path.display()).into()
+}
+
+/// Gives up sooner than usual, for calls that are expected to fail.
+fn open_impatient(path: &Path) -> dueq::Result<Store> {
+    Store::open(url(path), &StoreOptions { timeout: ms(1500), ..StoreOptions::default() })
+}
+
+fn send(queue: &Queue) -> dueq::Result<()> {
+    queue.send(b"body", None, Due::NOW)
+}
+
+/// How many messages another process finds.
+fn ready_for_others(path: &Path) -> u64 {
+    let (status, stats) = dueq(path, "stats queue --json");
+    assert_eq!(status, 0, "{stats}");
+    serde_json::from_str::<serde_json::Value>(&stats).unwrap()["ready"].as_u64().unwrap()
+}
+
+/// Leaves at `to` what a kill of every process would leave of the open store at `from`.
+fn copy_as_killed(from: &Path, to: &Path) {
+    for suffix in ["", "-shm", "-wal"] {
+        // Another process reads them, since closing them here would drop any POSIX lock.
+        output_of(Command::new("cp").args([beside(from, suffix), beside(to, suffix)]));
+    }
 }
 
 fn open(path: &Path) -> dueq::Result<Store> {
-    Store::open(format!("sqlite:{}", path.display()), &StoreOptions::default())
+    Store::open(url(path), &StoreOptions::default())
 }
 
 fn queue(store: &Store) -> Queue {
@@ -92,7 +159,7 @@ cases! {
         assert_fails!(open(Path::new(":memory:")), Invalid, "must name a file");
         assert_fails!(open(Path::new("//shop.db")), Invalid, "ambiguous");
         let (path, options) = (sqlite.other_file(), StoreOptions { create: false, ..StoreOptions::default() });
-        assert_fails!(Store::open(format!("sqlite:{}", path.display()), &options), Unavailable, "No such file");
+        assert_fails!(Store::open(url(&path), &options), Unavailable, "No such file");
         assert!(!path.exists());
     }
 
@@ -119,5 +186,15 @@ cases! {
             (0..200).map(cycle).max().unwrap()
         });
         assert!(largest.iter().all(|&bytes| bytes < 64 << 20), "{largest:?}");
+    }
+
+    fn the_doctor_tells_of_the_wal_reset_bug(sqlite) {
+        let path = sqlite.other_file();
+        drop(open(&path).unwrap());
+        let has_bug = !matches!(rusqlite::version_number(), 3_044_006..3_045_000 | 3_050_007..3_051_000 | 3_051_003..);
+        let says = |verdict| dueq(&path, "doctor").1.lines().any(|line| line.starts_with(verdict) && line.contains("WAL-reset bug"));
+        assert_eq!((says("note"), says("WARN")), (has_bug, false));
+        execute(&path, "CREATE TABLE orders (id)");
+        assert_eq!(says("WARN"), has_bug);
     }
 }

@@ -1,0 +1,178 @@
+//! One connection's files. dueq does SQLite's I/O on them itself, for three reasons.
+//!
+//! SQLite's own locks are lost when the host closes any descriptor of the file, and do not exclude
+//! a second copy of SQLite in the process. It never looks whether its files are still in place.
+//! And it cannot delete anything from a full disk.
+
+mod accidents;
+mod database;
+mod index;
+mod log;
+mod reserve;
+pub mod vfs;
+
+pub use accidents::Closing;
+pub use reserve::Usage;
+
+use super::location::{self, Location};
+use crate::sys::descriptor::{Descriptor, Lock};
+use crate::sys::file;
+use crate::time::Deadline;
+use crate::{Error, Result};
+use database::DatabaseFile;
+use log::Log;
+use reserve::Reserve;
+use rusqlite::ffi::SQLITE_LOCK_SHARED;
+use std::ffi::c_int;
+use std::fs::File;
+use std::io::{self, ErrorKind};
+use std::sync::Arc;
+
+pub struct Files {
+    location: Arc<Location>,
+    log: Option<Log>,
+    database: DatabaseFile,
+    pub reserve: Reserve,
+    /// When a read, or SQLite's own wait for a lock, must end.
+    pub deadline: Deadline,
+    /// Why the last operation failed, which SQLite's codes cannot say.
+    pub failure: Option<Failure>,
+    /// No more locks are granted, so SQLite closes without writing or removing anything.
+    pub is_abandoned: bool,
+}
+
+#[derive(Clone, Copy, PartialEq)]
+pub enum Part {
+    Database,
+    Log,
+}
+
+pub enum Failure {
+    Io(io::Error),
+    /// Another connection is in the way for now. The error says what to do if it stays.
+    Busy(Option<Error>),
+    /// Another connection was still in the way at the deadline.
+    Late,
+    Refused(Error),
+}
+
+type Outcome<T> = Result<T, Failure>;
+
+impl From<io::Error> for Failure {
+    fn from(error: io::Error) -> Self {
+        Self::Io(error)
+    }
+}
+
+impl Files {
+    pub fn open(location: Arc<Location>, create: bool) -> Result<Self> {
+        let has_log = location::length(&location.log) > 0;
+        let open = |path: &_| file::open(path, create && !has_log);
+        let database = match Descriptor::open(&location.database, open) {
+            Ok(database) if *location.id.get_or_init(|| database.id()) == database.id() => database,
+            Ok(_) => return Err(location.moved()),
+            Err(error) if error.kind() == ErrorKind::NotFound && location.id.get().is_some() => {
+                return Err(location.moved());
+            }
+            Err(error) if error.kind() == ErrorKind::NotFound && has_log => {
+                return Err(foreign_log(&location, "that is missing"));
+            }
+            Err(error) => return Err(location::cannot_open(&location.database, &error)),
+        };
+        Ok(Self {
+            reserve: Reserve::new(Arc::clone(&location)),
+            location,
+            log: None,
+            database: DatabaseFile(database),
+            deadline: Deadline::Never,
+            failure: None,
+            is_abandoned: false,
+        })
+    }
+
+    /// The database file's length now, and after a checkpoint of what was committed before.
+    pub fn lengths(&self) -> io::Result<(u64, u64)> {
+        let length = self.database.0.metadata()?.len();
+        Ok((length, self.log.as_ref().map_or(0, Log::committed_length).max(length)))
+    }
+
+    fn descriptor(&self, part: Part) -> io::Result<&Descriptor> {
+        match part {
+            Part::Database => Ok(&self.database.0),
+            Part::Log => self.log.as_ref().map(|log| &log.file).ok_or_else(no_log),
+        }
+    }
+
+    fn write(&mut self, part: Part, bytes: &[u8], offset: u64) -> io::Result<()> {
+        let file = match part {
+            Part::Database => &self.database.0,
+            Part::Log => &self.log.as_ref().ok_or_else(no_log)?.file,
+        };
+        self.reserve.spend(part, || file.write(bytes, offset))
+    }
+
+    fn sync(&mut self, part: Part) -> io::Result<()> {
+        self.descriptor(part)?.file()?.sync_data()?;
+        if let Some(log) = self.log.as_mut().filter(|log| part == Part::Log && !log.is_name_synced)
+        {
+            // Like SQLite, go on if the directory cannot be read or synced.
+            let synced =
+                File::open(self.location.directory()).map(|directory| directory.sync_all());
+            log.is_name_synced = synced.is_ok();
+        }
+        Ok(())
+    }
+
+    fn lock_database(&mut self, level: c_int) -> Outcome<()> {
+        if self.is_abandoned || !self.database.lock(level)? {
+            return Err(Failure::Busy(None));
+        }
+        // SQLite would now remove such a log, or apply it.
+        if level == SQLITE_LOCK_SHARED
+            && !self.database.is_in_wal_mode()?
+            && location::length(&self.location.log) > 0
+        {
+            self.database.unlock(rusqlite::ffi::SQLITE_LOCK_NONE)?;
+            return Err(Failure::Refused(foreign_log(&self.location, "that has been replaced")));
+        }
+        Ok(())
+    }
+
+    fn open_log(&mut self) -> Outcome<()> {
+        let opened = Log::open(&self.location, &self.database);
+        self.log = Some(opened.inspect_err(|_| log::unmark(&self.database.0))?);
+        Ok(())
+    }
+
+    fn close_log(&mut self) {
+        log::unmark(&self.database.0);
+        self.log = None;
+    }
+
+    fn index_region(&mut self, number: usize, size: usize, grow: bool) -> io::Result<*mut u8> {
+        let index = &mut self.log.as_mut().ok_or_else(no_log)?.index;
+        self.reserve.spend(Part::Database, || index.region(number, size, grow))
+    }
+
+    fn set_index_locks(&mut self, locks: u8, lock: Lock) -> Outcome<()> {
+        let index = &mut self.log.as_mut().ok_or_else(no_log)?.index;
+        match index.set_locks(locks, lock)? {
+            true => Ok(()),
+            // SQLite would go on trying to begin a read for ten seconds.
+            false if index.holds_no_lock() && self.deadline.has_passed() => Err(Failure::Late),
+            false => Err(Failure::Busy(None)),
+        }
+    }
+}
+
+fn no_log() -> io::Error {
+    io::Error::other("the log is not open")
+}
+
+/// The refusal of a log that belongs to a database `which` is no longer there.
+pub fn foreign_log(Location { database, log, index, .. }: &Location, which: &str) -> Error {
+    Error::Store(format!(
+        "{log:?} is the log of a database {which}. Put that back as {database:?}. If you meant to \
+         restore a backup or to start afresh, stop every process and remove {log:?} and {index:?}"
+    ))
+}

@@ -1,0 +1,128 @@
+//! The file `PATH-reserved-space`, which keeps room on the disk for draining a backlog.
+//!
+//! Even a delete must first be written to the log, and a lease rewrites its message. So a send
+//! succeeds only while this file holds enough for that, and a write that finds the disk full takes
+//! what it needs from here. The file starts with the size of the largest body that may be stored.
+
+use super::Part;
+use crate::store::sqlite::location::{self, Location};
+use crate::sys::descriptor::Descriptor;
+use crate::sys::file;
+use std::io;
+use std::sync::Arc;
+
+/// Room for the log of one batch, and for the tables to grow as messages are leased.
+const LOG_ROOM: u64 = 512 << 10;
+const GROWTH_ROOM: u64 = 1 << 20;
+/// The file grows and shrinks by this much, and is cut back when it has `SURPLUS` too much.
+const STEP: u64 = 64 << 10;
+const SURPLUS: u64 = 4 << 20;
+
+pub struct Reserve {
+    location: Arc<Location>,
+    file: Option<Descriptor>,
+    /// Writes to the log must leave this much.
+    floor: u64,
+}
+
+/// The database as a transaction would leave it, in bytes.
+pub struct Usage {
+    /// How much its file must grow at the next checkpoint.
+    pub growth: u64,
+    pub used: u64,
+    pub free: u64,
+}
+
+impl Reserve {
+    pub fn new(location: Arc<Location>) -> Self {
+        Self { location, file: None, floor: 0 }
+    }
+
+    /// Makes sure that all messages can still be drained after a send of bodies up to this size.
+    pub fn provide_for_send(&mut self, body: u64, usage: &Usage) -> io::Result<()> {
+        let Some((file, length)) = self.open()? else { return Ok(()) };
+        let mut recorded = [0; 8];
+        file.read(&mut recorded, 0)?;
+        let largest = u64::from_le_bytes(recorded).min(usage.used).max(body);
+        let for_leases = (GROWTH_ROOM + largest).saturating_sub(usage.free);
+        let needed = usage.growth + LOG_ROOM + largest + for_leases;
+        if length > needed + SURPLUS {
+            file.file()?.set_len(needed)?;
+        }
+        grow(file, length, needed)?;
+        if largest.to_le_bytes() != recorded {
+            file.write(&largest.to_le_bytes(), 0)?;
+        }
+        self.floor = needed;
+        Ok(())
+    }
+
+    /// Makes sure that deletes, and sends once those are done, still fit after another change that
+    /// adds pages.
+    pub fn provide_for_growth(&mut self, usage: &Usage) -> io::Result<()> {
+        let Some((file, length)) = self.open()? else { return Ok(()) };
+        grow(file, length, usage.growth + LOG_ROOM + LOG_ROOM / 2)?;
+        self.keep_for_checkpoint(usage.growth);
+        Ok(())
+    }
+
+    /// Keeps the log from taking what the database needs to grow by `growth`, in whole blocks.
+    pub fn keep_for_checkpoint(&mut self, growth: u64) {
+        self.floor = growth + STEP;
+    }
+
+    /// Repeats a `write` to this part while the disk is full and this file has room to give.
+    pub fn spend<T>(
+        &mut self,
+        part: Part,
+        mut write: impl FnMut() -> io::Result<T>,
+    ) -> io::Result<T> {
+        let floor = if part == Part::Log { self.floor } else { 0 };
+        loop {
+            match write() {
+                Err(error) if file::is_full(&error) && self.shrink(floor) => {}
+                result => return result,
+            }
+        }
+    }
+
+    fn shrink(&mut self, floor: u64) -> bool {
+        let Ok(Some((file, length))) = self.open() else { return false };
+        let shorter = length.saturating_sub(STEP).max(floor).max(size_of::<u64>() as u64);
+        shorter < length && file.file().and_then(|file| file.set_len(shorter)).is_ok()
+    }
+
+    /// The file and its length. Only a full disk is an error: the store can work without it.
+    fn open(&mut self) -> io::Result<Option<(&Descriptor, u64)>> {
+        let length = |file: &Descriptor| {
+            file.metadata()
+                .ok()
+                .filter(|found| file::name_count(found) > 0)
+                .map(|found| found.len())
+        };
+        let mut found = self.file.as_ref().and_then(length);
+        if found.is_none() {
+            let open = |path: &_| file::open_or_replace(path, &self.location.database);
+            self.file = match Descriptor::open(&self.location.beside(location::RESERVE), open) {
+                Err(error) if file::is_full(&error) => return Err(error),
+                opened => opened.ok(),
+            };
+            found = self.file.as_ref().and_then(length);
+        }
+        Ok(self.file.as_ref().zip(found))
+    }
+}
+
+/// What it gets is kept even if that is too little.
+fn grow(file: &Descriptor, mut length: u64, needed: u64) -> io::Result<()> {
+    if length >= needed || file::allocate(file.file()?, length, needed + 4 * STEP).is_ok() {
+        return Ok(());
+    }
+    while length < needed {
+        match file::allocate(file.file()?, length, length + STEP) {
+            Err(error) if file::is_full(&error) => return Err(error),
+            _ => length += STEP,
+        }
+    }
+    Ok(())
+}

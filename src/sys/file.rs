@@ -1,0 +1,116 @@
+//! Opening files that several users share, and telling one file from another.
+
+use std::ffi::CString;
+use std::fs::{self, File, Metadata, OpenOptions, Permissions};
+use std::io;
+use std::os::fd::AsRawFd;
+use std::os::unix::ffi::OsStrExt;
+use std::os::unix::fs::{MetadataExt, OpenOptionsExt, PermissionsExt, fchown};
+use std::path::Path;
+use std::ptr;
+use std::time::{Duration, SystemTime};
+
+/// Which file it is, whatever its name. An inode's number may be reused, so its birth counts too.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(crate) struct FileId {
+    device: u64,
+    pub inode: u64,
+    born: Option<SystemTime>,
+}
+
+impl FileId {
+    pub fn of(file: &Metadata) -> Self {
+        Self { device: file.dev(), inode: file.ino(), born: file.created().ok() }
+    }
+
+    pub fn at(path: &Path) -> io::Result<Self> {
+        path.metadata().map(|file| Self::of(&file))
+    }
+}
+
+/// When the file's contents, name or permissions last changed. Unlike its time of modification,
+/// no tool can set this back.
+pub(crate) fn changed_at(file: &Metadata) -> SystemTime {
+    SystemTime::UNIX_EPOCH + Duration::new(file.ctime().max(0) as u64, file.ctime_nsec() as u32)
+}
+
+pub(crate) fn name_count(file: &Metadata) -> u64 {
+    file.nlink()
+}
+
+fn read_write() -> OpenOptions {
+    let mut options = OpenOptions::new();
+    options.read(true).write(true).custom_flags(libc::O_NOFOLLOW);
+    options
+}
+
+pub(crate) fn open(path: &Path, create: bool) -> io::Result<File> {
+    read_write().create(create).mode(0o644).open(path)
+}
+
+/// Opens `path`. A new file gets the owner, group and mode of the file `like`, as far as this user
+/// can give them.
+pub(crate) fn open_like(path: &Path, like: &Path) -> io::Result<File> {
+    match open(path, false) {
+        Err(error) if error.kind() == io::ErrorKind::NotFound => {}
+        opened => return opened,
+    }
+    let like = like.metadata()?;
+    let mode = like.mode() & 0o666;
+    match read_write().create_new(true).mode(mode).open(path) {
+        Ok(file) => {
+            let _ = file.set_permissions(Permissions::from_mode(mode));
+            let _ = fchown(&file, None, Some(like.gid()));
+            let _ = fchown(&file, Some(like.uid()), None);
+            Ok(file)
+        }
+        Err(error) if error.kind() == io::ErrorKind::AlreadyExists => open(path, false),
+        Err(error) => Err(error),
+    }
+}
+
+/// `open_like` for a file that holds no data, which is replaced if another user left it unwritable.
+pub(crate) fn open_or_replace(path: &Path, like: &Path) -> io::Result<File> {
+    match open_like(path, like) {
+        Err(error) if error.kind() == io::ErrorKind::PermissionDenied => {
+            fs::remove_file(path)?;
+            open_like(path, like)
+        }
+        opened => opened,
+    }
+}
+
+/// Makes the file at least `length` long, and gives it real blocks from `start` on.
+pub(crate) fn allocate(file: &File, start: u64, length: u64) -> io::Result<()> {
+    loop {
+        // SAFETY: the descriptor is open.
+        match unsafe { libc::posix_fallocate(file.as_raw_fd(), start as _, (length - start) as _) }
+        {
+            0 => return Ok(()),
+            libc::EINTR => {}
+            code => return Err(io::Error::from_raw_os_error(code)),
+        }
+    }
+}
+
+/// Sets the time of modification to now. Unlike `File::set_modified`, it needs no ownership.
+pub(crate) fn touch(file: &File) -> io::Result<()> {
+    // SAFETY: the descriptor is open, and NULL means now.
+    succeeded(unsafe { libc::futimens(file.as_raw_fd(), ptr::null()) })
+}
+
+/// Fails unless this user may create and remove files in `directory`.
+pub(crate) fn check_writable(directory: &Path) -> io::Result<()> {
+    let (name, access) = (CString::new(directory.as_os_str().as_bytes())?, libc::W_OK | libc::X_OK);
+    // SAFETY: the name is a C string.
+    succeeded(unsafe { libc::faccessat(libc::AT_FDCWD, name.as_ptr(), access, libc::AT_EACCESS) })
+}
+
+pub(crate) fn is_full(error: &io::Error) -> bool {
+    use io::ErrorKind::{FileTooLarge, QuotaExceeded, StorageFull};
+    matches!(error.kind(), StorageFull | QuotaExceeded | FileTooLarge)
+}
+
+pub(super) fn succeeded(result: libc::c_int) -> io::Result<()> {
+    if result < 0 { Err(io::Error::last_os_error()) } else { Ok(()) }
+}

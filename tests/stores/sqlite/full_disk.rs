@@ -1,0 +1,100 @@
+//! A real disk of 8 MiB, filled by sends or by something else.
+
+use super::as_root::{mount, with_own_mounts};
+use super::{open, queue, send};
+use crate::support::{Sqlite, in_threads};
+use dueq::{Due, MAX_BATCH, Message, Queue, State, Timeout};
+use std::fs::{self, File};
+use std::io::{self, Read};
+use std::path::Path;
+
+fn on_small_disk(sqlite: &Sqlite, body: impl FnOnce(&Path) + Send) {
+    let disk = sqlite.other_file();
+    fs::create_dir(&disk).unwrap();
+    with_own_mounts(|| {
+        mount("-t tmpfs -o size=8m", Path::new("none"), &disk);
+        body(&disk.join("shop.db"));
+    });
+}
+
+/// Sends until that fails, and gives the keys of those that worked.
+fn fill(queue: &Queue, size: usize) -> Vec<String> {
+    let (body, mut keys) = (vec![1; size], Vec::new());
+    loop {
+        let key = format!("{:016x}", fastrand::Rng::with_seed(keys.len() as u64).u64(..));
+        match queue.send(&body, Some(key.as_bytes()), Due::NOW) {
+            Ok(()) => keys.push(key),
+            refused => {
+                assert_fails!(refused, Store, "is full");
+                return keys;
+            }
+        }
+    }
+}
+
+fn drain(queue: &Queue, batch: usize) -> usize {
+    let mut count = 0;
+    loop {
+        let messages = match queue.receive_many(batch, Timeout::ZERO) {
+            Err(dueq::Error::Empty) => return count,
+            received => received.unwrap(),
+        };
+        count += Message::ack_many(&messages.iter().collect::<Vec<_>>())
+            .unwrap()
+            .iter()
+            .flatten()
+            .count();
+    }
+}
+
+fn take_all_free_space(path: &Path) {
+    let mut log =
+        File::options().create(true).append(true).open(path.with_extension("log")).unwrap();
+    io::copy(&mut io::repeat(1).take(16 << 20), &mut log).unwrap_err();
+}
+
+cases! {
+    on Sqlite;
+
+    fn sends_fail_and_the_backlog_drains_again_and_again(sqlite) {
+        for (size, batch) in [(2500, 1), (300, MAX_BATCH), (3000, MAX_BATCH), (60_000, MAX_BATCH), (700_000, 1)] {
+            on_small_disk(sqlite, |path| {
+                let queue = queue(&open(path).unwrap());
+                for _ in 0..2 {
+                    let sent = fill(&queue, size).len();
+                    assert!(sent * size > 2 << 20, "{sent} of {size}");
+assert_eq!(drain(&queue, batch), sent);
+                }
+            });
+        }
+    }
+
+    fn cancel_delete_and_purge_work_when_others_took_all_the_space(sqlite) {
+        on_small_disk(sqlite, |path| {
+            let keys = fill(&queue(&open(path).unwrap()), 500);
+            take_all_free_space(path);
+            let queue = queue(&open(path).unwrap());
+            take_all_free_space(path);
+            assert_fails!(send(&queue), Store, "is full");
+            keys[..500].iter().for_each(|key| queue.cancel(key.as_bytes()).unwrap());
+            queue.delete(keys[500].as_bytes()).unwrap();
+            queue.receive(Timeout::ZERO).unwrap().ack().unwrap();
+            assert_eq!(queue.purge_all(State::Ready, drop), Ok(keys.len() as u64 - 502));
+        });
+    }
+
+    fn senders_that_keep_trying_do_not_stop_a_drain(sqlite) {
+        on_small_disk(sqlite, |path| {
+            let sent = fill(&queue(&open(path).unwrap()), 5000).len();
+            in_threads(3, |thread| {
+                let queue = queue(&open(path).unwrap());
+                for _ in 0..sent {
+                    match thread {
+                        0 => queue.receive(Timeout::ZERO).unwrap().ack().unwrap(),
+                        _ => drop(queue.send(&[2; 5000], None, Due::NOW)),
+                    }
+                }
+            });
+        });
+    }
+}
