@@ -29,7 +29,7 @@ static void repeat_own(const char *path, const char *statement, useconds_t gap_u
     sqlite3 *own;
 
     sqlite3_open(path, &own);
-    sqlite3_exec(own, "PRAGMA wal_autocheckpoint = 0; CREATE TABLE own (filler)", NULL, NULL, NULL);
+    sqlite3_exec(own, "PRAGMA wal_autocheckpoint = 0", NULL, NULL, NULL);
     for (; !shared->is_over; usleep(gap_us))
         sqlite3_exec(own, statement, NULL, NULL, NULL);
 }
@@ -51,7 +51,7 @@ static void run(const char *url, enum other other)
         else if (other == CHECKPOINTS)
             repeat_own(path, "PRAGMA wal_checkpoint", 0);
         else if (other == WRITES && child == 1)
-            repeat_own(path, "INSERT INTO own VALUES (zeroblob(200))", 300);
+            repeat_own(path, "CREATE TABLE IF NOT EXISTS own (filler); INSERT INTO own VALUES (zeroblob(200))", 300);
         shared->paused += checkpoints_paused;
         _exit(0);
     }
@@ -59,7 +59,8 @@ static void run(const char *url, enum other other)
         shared->is_over |= status != 0;
         EXPECT(status == 0);
     }
-    EXPECT(shared->paused > 0 && has_counts(queue, (uint64_t)senders * SENDS, 0, 0, 0));
+    EXPECT(shared->paused > 0);
+    EXPECT(has_counts(queue, (uint64_t)senders * SENDS, 0, 0, 0));
     dueq_queue_free(queue);
     dueq_store_free(store);
 }

@@ -10,6 +10,7 @@ use std::ops::Range;
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Rule {
     Lost,
+    ConfirmedWhileHidden,
     RefusedButStored,
     StoredTwice,
     Early,
@@ -36,6 +37,12 @@ pub struct History {
     pub survivors: Vec<(u32, u64)>,
     /// The store's own clock was stepped, so the host's cannot judge what was early.
     pub store_clock_stepped: bool,
+    /// When a new process would not have found the store's file.
+    pub hidden: Vec<Range<u64>>,
+    /// When the store had no counter or was not synced.
+    pub unfit: Vec<Range<u64>>,
+    /// When an operator last removed every message, or zero.
+    pub last_flush: u64,
 }
 
 /// Each broken rule, with the operations that show it.
@@ -43,6 +50,9 @@ pub fn check(mut history: History) -> Vec<(Rule, Vec<Operation>)> {
     let mut found = Vec::new();
     for op in &history.operations {
         found.extend(check_call(op, &history).map(|rule| (rule, vec![*op])));
+    }
+    for op in history.operations.iter_mut().filter(|op| op.answer == Answer::Unfit) {
+        op.answer = Answer::NotDone;
     }
     for &(process, since) in &history.survivors {
         let worked = |op: &Operation| {
@@ -64,11 +74,9 @@ pub fn check(mut history: History) -> Vec<(Rule, Vec<Operation>)> {
     for life in history.operations.chunk_by(|a, b| subject(a) == subject(b)) {
         let broken = match life[0].kind {
             Kind::Order => (life.len() > 1).then_some(Rule::NumberIssuedTwice),
-            _ => check_message(
-                life,
-                &stored.remove(&life[0].subject).unwrap_or_default(),
-                !history.store_clock_stepped,
-            ),
+            _ => {
+                check_message(life, &stored.remove(&life[0].subject).unwrap_or_default(), &history)
+            }
         };
         found.extend(broken.map(|rule| (rule, life.to_vec())));
     }
@@ -85,15 +93,25 @@ fn check_call(op: &Operation, history: &History) -> Option<Rule> {
             .sum::<u64>()
     };
     let took = op.end.saturating_sub(op.start);
-    if op.answer == Answer::Wrong {
+    let overlaps = |time: &Range<u64>| op.start <= time.end && time.start <= op.end;
+    let encloses = |time: &Range<u64>| time.start < op.start && op.end < time.end;
+    if op.answer == Answer::Wrong
+        || (op.answer == Answer::Unfit && !history.unfit.iter().any(overlaps))
+    {
         Some(Rule::WrongStatus)
+    } else if op.answer == Answer::Done
+        && op.kind != Kind::Order
+        && history.hidden.iter().any(encloses)
+    {
+        // A number may come from a block that was reserved earlier.
+        Some(Rule::ConfirmedWhileHidden)
     } else {
         (took > allowed && took > allowed + paused()).then_some(Rule::PastDeadline)
     }
 }
 
 /// `life` is all that was done to one message, in order of attempt. `stored` has its ids at the end.
-fn check_message(life: &[Operation], stored: &[u64], check_times: bool) -> Option<Rule> {
+fn check_message(life: &[Operation], stored: &[u64], history: &History) -> Option<Rule> {
     let done = |kind| life.iter().filter(move |op| op.kind == kind && op.answer == Answer::Done);
     let possible =
         |kind| life.iter().filter(move |op| op.kind == kind && op.answer != Answer::NotDone);
@@ -105,7 +123,8 @@ fn check_message(life: &[Operation], stored: &[u64], check_times: bool) -> Optio
         return (first_id.is_some() || done(Kind::Cancel).count() > 0)
             .then_some(Rule::RefusedButStored);
     };
-    let was_removed = possible(Kind::Ack).chain(possible(Kind::Cancel)).count() > 0;
+    let was_removed = possible(Kind::Ack).chain(possible(Kind::Cancel)).count() > 0
+        || send.start < history.last_flush;
     let last_attempt = deliveries.last().map_or(0, |delivery| delivery.attempt);
     let is_superseded = |op: &Operation| {
         deliveries.iter().any(|later| later.attempt > op.attempt && later.end < op.start)
@@ -135,7 +154,7 @@ fn check_message(life: &[Operation], stored: &[u64], check_times: bool) -> Optio
         Some(Rule::AcknowledgedButAlive)
     } else if deliveries.windows(2).any(|pair| pair[0].attempt == pair[1].attempt) {
         Some(Rule::LeasesOverlap)
-    } else if !check_times {
+    } else if history.store_clock_stepped {
         None
     } else if deliveries.iter().any(|delivery| delivery.end < send.start + send.wait) {
         Some(Rule::Early)

@@ -1,7 +1,7 @@
 //! Shows that the checker can fail: a history for each rule, which breaks that rule alone.
 
 use crate::checker::{History, Rule, check};
-use crate::history::Answer::{self, Done, NotDone, Unknown, Wrong};
+use crate::history::Answer::{self, Done, NotDone, Unfit, Unknown, Wrong};
 use crate::history::Kind::{self, Ack, Cancel, Extend, Order, Receive, Retry, Send};
 use crate::history::Operation;
 
@@ -68,6 +68,22 @@ pub fn each_rule_can_be_broken() {
             history(&[(Order, Done, 0, 0, 0), (Order, Done, 0, 9, 0)], &[]),
         ),
         (Some(Rule::WrongStatus), history(&[(Cancel, Wrong, 0, 0, 0)], &[])),
+        (
+            Some(Rule::WrongStatus),
+            History { unfit: vec![2..4, 8..9], ..history(&[(Order, Unfit, 0, 5, 0)], &[]) },
+        ),
+        (None, History { unfit: vec![2..4, 6..9], ..history(&[(Send, Unfit, 0, 5, 0)], &[]) }),
+        (
+            Some(Rule::RefusedButStored),
+            History { unfit: vec![2..4, 6..9], ..history(&[(Send, Unfit, 0, 5, 0)], &[1]) },
+        ),
+        (None, History { last_flush: 5, ..history(&[SENT], &[]) }),
+        (Some(Rule::Lost), History { last_flush: 5, ..history(&[(Send, Done, 0, 6, 0)], &[]) }),
+        (None, History { hidden: vec![2..4, 20..30], ..history(&[SENT, FIRST], &[1]) }),
+        (
+            Some(Rule::ConfirmedWhileHidden),
+            History { hidden: vec![2..4, 19..30], ..history(&[SENT, FIRST], &[1]) },
+        ),
         (Some(Rule::PastDeadline), History { deadline: 0, ..history(&[SENT], &[1]) }),
         (None, History { deadline: 0, pauses: vec![(0, 0..9)], ..history(&[SENT], &[1]) }),
         (

@@ -4,14 +4,15 @@
 //! acknowledged a message, which shows that the handles work again.
 
 use crate::history::{Answer, Kind, Operation, Recorder};
+use crate::host;
 use crate::support::{in_threads, ms};
 use dueq::{
     Due, Error, Message, Orders, OrdersOptions, Outgoing, Queue, QueueOptions, Store, StoreOptions,
 };
 use fastrand::Rng;
 use std::collections::VecDeque;
-use std::io;
 use std::path::Path;
+use std::sync::RwLock;
 use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 use std::time::Duration;
 
@@ -27,6 +28,7 @@ pub fn run(arguments: &[String]) {
     let options = StoreOptions {
         timeout: ms(timeout.parse().unwrap()),
         relaxed: relaxed.parse().unwrap(),
+        create: false,
         ..StoreOptions::default()
     };
     let recorders: Vec<_> = (0..threads)
@@ -42,10 +44,10 @@ pub fn run(arguments: &[String]) {
     let options = OrdersOptions { time_zone: None, max_block: if seed % 2 == 0 { 1 } else { 20 } };
     let orders = persist(|| Orders::open(&store, &options));
 
-    let faults_are_over = AtomicBool::new(false);
+    let (faults_are_over, calls) = (AtomicBool::new(false), RwLock::new(()));
     in_threads(threads + 1, |thread| {
         let Some(recorder) = recorders.get(thread) else {
-            io::copy(&mut io::stdin(), &mut io::sink()).unwrap();
+            host::serve(url, &calls);
             return faults_are_over.store(true, Relaxed);
         };
         let first_serial = (seed % (1 << 20) * 64 + thread as u64) << 32;
@@ -54,6 +56,7 @@ pub fn run(arguments: &[String]) {
         let mut client =
             Client { queue: &queue, recorder, random, serial: first_serial, held: VecDeque::new() };
         while !faults_are_over.load(Relaxed) {
+            let _calling = calls.read().unwrap();
             client.step(&orders);
         }
         while !client.pass_one() {}
@@ -64,7 +67,7 @@ fn persist<T>(call: impl Fn() -> dueq::Result<T>) -> T {
     loop {
         match call() {
             Ok(value) => return value,
-            failure => assert_ne!(Answer::of(&failure), Answer::Wrong),
+            failure => assert!(!matches!(Answer::of(&failure), Answer::Wrong | Answer::Unfit)),
         }
         std::thread::sleep(ms(10));
     }
@@ -87,7 +90,7 @@ impl Client<'_> {
                 self.send(count);
             }
             6..8 => self.cancel(),
-            8..10 => self.take_number(orders),
+            8..10 => take_number(self.recorder, orders),
             10 => {
                 let oldest = (self.held.len() > 8).then(|| self.held.pop_front());
                 oldest.flatten().inspect(|message| self.use_delivery(message));
@@ -137,17 +140,6 @@ impl Client<'_> {
         });
     }
 
-    fn take_number(&mut self, orders: &Orders) {
-        self.recorder.record(vec![Operation::new(Kind::Order, 0, 0)], |operations| {
-            let id = orders.next("1", "110100", "0001");
-            // No fault here takes a counter back.
-            let went_back = matches!(&id, Err(Error::Store(why)) if why.contains("went back"));
-            operations[0].answer = if went_back { Answer::Wrong } else { Answer::of(&id) };
-            operations[0].subject =
-                id.map_or(0, |id| id.year() as u64 * 100_000_000 + u64::from(id.sequence()));
-        });
-    }
-
     fn receive(&mut self, max: usize) -> Vec<Message> {
         let mut messages = Vec::new();
         self.recorder.record(vec![Operation::new(Kind::Receive, 0, 0)], |operations| {
@@ -191,6 +183,17 @@ impl Client<'_> {
             });
         });
     }
+}
+
+pub fn take_number(recorder: &mut Recorder, orders: &Orders) {
+    recorder.record(vec![Operation::new(Kind::Order, 0, 0)], |operations| {
+        let id = orders.next("1", "110100", "0001");
+        // No fault here takes a counter back.
+        let went_back = matches!(&id, Err(Error::Store(why)) if why.contains("went back"));
+        operations[0].answer = if went_back { Answer::Wrong } else { Answer::of(&id) };
+        operations[0].subject =
+            id.map_or(0, |id| id.year() as u64 * 100_000_000 + u64::from(id.sequence()));
+    });
 }
 
 pub fn serial_of(body: &[u8]) -> u64 {

@@ -1,8 +1,10 @@
 //! The things that go wrong. Each is over when `inflict` returns, but for its after-effects.
 
+use crate::accidents::Accident;
 use crate::history;
 use crate::round::{Round, Site};
 use crate::shim::Disk;
+use crate::support::redis_servers::Redis;
 use crate::support::{self, ms, unix_ms};
 use std::os::unix::process::ExitStatusExt;
 use std::path::Path;
@@ -25,6 +27,7 @@ pub enum Fault {
     FailedSync,
     PowerCut,
     ClockStep,
+    Accident(Accident),
 }
 
 impl Fault {
@@ -73,6 +76,7 @@ impl Fault {
             Self::ReadOnlyFile => break_disk(round, Disk::ReadOnly, length),
             Self::FailedSync => break_disk(round, Disk::SyncFails, length),
             Self::PowerCut => cut_power(round),
+            Self::Accident(accident) => accident.inflict(round, length),
             Self::ClockStep => {
                 let new_year_2031 = 1_924_992_000 - unix_ms() / 1000;
                 round.shim.set_clock_offset(
@@ -118,8 +122,8 @@ fn limit_files(process: u32, limit: u64) -> u64 {
     before.rlim_cur
 }
 
-fn restart_server(round: &Round) {
-    if let Site::Network(Some(server)) = round.site {
+pub fn restart_server(round: &Round) {
+    if let Site::Network(Some(server)) | Site::Redis(Redis(server)) = round.site {
         server.restart();
     }
 }

@@ -24,13 +24,16 @@ pub enum Answer {
     NotDone,
     /// In doubt, or never answered.
     Unknown,
+    /// Not done, since the store lacks its counter or is not synced. Only an accident excuses it.
+    Unfit,
     /// A status that no fault excuses.
     Wrong,
 }
 
 const KINDS: [Kind; 7] =
     [Kind::Send, Kind::Receive, Kind::Ack, Kind::Retry, Kind::Extend, Kind::Cancel, Kind::Order];
-const ANSWERS: [Answer; 4] = [Answer::Done, Answer::NotDone, Answer::Unknown, Answer::Wrong];
+const ANSWERS: [Answer; 5] =
+    [Answer::Done, Answer::NotDone, Answer::Unknown, Answer::Unfit, Answer::Wrong];
 const RECORD: usize = 9 * 8;
 
 /// What one call did to one message. Times are microseconds on the host's monotonic clock.
@@ -75,6 +78,7 @@ impl Answer {
             Err(
                 Error::Unavailable(_) | Error::Store(_) | Error::Denied(_) | Error::NoMemory(_),
             ) => Self::NotDone,
+            Err(Error::Schema(_) | Error::Unsupported(_)) => Self::Unfit,
             Err(error) if !error.is_failure() => Self::NotDone,
             Err(error) => {
                 eprintln!("unexpected: {error:?}");

@@ -7,15 +7,18 @@
 #[path = "../support/mod.rs"]
 mod support;
 
+mod accidents;
 mod checker;
 mod checker_cases;
 mod client;
 mod faults;
 mod history;
+mod host;
 mod round;
 mod shim;
 mod soak;
 
+use accidents::Accident::*;
 use checker::Rule;
 use faults::Fault::{self, *};
 use libtest_mimic::{Arguments, Trial};
@@ -33,6 +36,16 @@ const OF_NETWORKS: [(Fault, usize); 4] =
     [(Cut, 120), (CutMidway, 80), (Stall, 10), (BrokenLogin, 20)];
 const OF_FILES: [(Fault, usize); 3] = [(FullDisk, 20), (ReadOnlyFile, 15), (FailedSync, 15)];
 const OF_SERVERS: [(Fault, usize); 3] = [(KillServer, 2), (FullDisk, 1), (ReadOnlyFile, 1)];
+const ACCIDENTS_TO_FILES: [(Fault, usize); 8] = [
+    (Accident(ReadFiles), 30),
+    (Accident(CloseDescriptors), 30),
+    (Accident(PauseCheckpoints), 30),
+    (Accident(RemoveLog), 40),
+    (Accident(DamageSideFiles), 20),
+    (Accident(RemoveDatabase), 20),
+    (Accident(ReplaceDatabase), 20),
+    (Accident(LinkDatabase), 20),
+];
 
 struct Torture {
     shim: Shim,
@@ -118,6 +131,11 @@ const TRIALS: support::Cases<Torture> = &[
             &torture.plan(&[&OF_CLIENTS, &OF_FILES], 3000, 8_000_000),
         );
     }),
+    ("sqlite::accidents", |torture| {
+        let sqlite = Sqlite::new();
+        let plan = torture.plan(&[&OF_CLIENTS, &ACCIDENTS_TO_FILES], 3000, 500_000);
+        torture.soak(&sqlite, Site::File(sqlite.path()), &plan);
+    }),
     ("sqlite::power_cuts", |torture| {
         let sqlite = Sqlite::new();
         torture.pass(&sqlite, Site::File(sqlite.path()), &torture.power_cuts());
@@ -142,6 +160,21 @@ const TRIALS: support::Cases<Torture> = &[
             Site::Network(Some(&redis.0)),
             &torture.plan(&[&OF_CLIENTS, &OF_NETWORKS, &OF_SERVERS], 2500, 1_500_000),
         );
+    }),
+    // A flush excuses the loss of all that came before it, so rewrites have a round of their own.
+    ("redis::flushes", |torture| {
+        let (redis, plan) = (
+            Redis::start(""),
+            torture.plan(&[&OF_CLIENTS, &[(Accident(Flush), 50)]], 750, 100_000),
+        );
+        torture.pass(&redis, Site::Redis(&redis), &plan);
+    }),
+    ("redis::rewrites", |torture| {
+        let (redis, plan) = (
+            Redis::start(""),
+            torture.plan(&[&OF_CLIENTS, &[(Accident(Rewrite), 50)]], 750, 100_000),
+        );
+        torture.pass(&redis, Site::Redis(&redis), &plan);
     }),
     ("redis::new_year", |torture| torture.new_year(&Redis::start(""), Site::Network(None))),
     ("sqlserver::faults", |torture| {

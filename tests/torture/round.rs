@@ -4,12 +4,15 @@ use crate::checker::{self, History, Rule};
 use crate::client::serial_of;
 use crate::faults::Fault;
 use crate::history::{self, Answer, Kind, Operation};
+use crate::host::Habit;
 use crate::shim::Shim;
 use crate::soak::Soak;
+use crate::support::redis_servers::Redis;
 use crate::support::{Proxy, Server, Target, eventually, ms, unique_name};
 use dueq::{MAX_BATCH, Queue, QueueOptions, Timeout};
 use fastrand::Rng;
 use std::collections::{BTreeMap, BTreeSet};
+use std::io::{Read, Write};
 use std::path::PathBuf;
 use std::process::{Child, Command, Stdio};
 use std::time::Duration;
@@ -23,6 +26,7 @@ pub enum Site<'a> {
     File(PathBuf),
     /// The server, if it is ours to kill.
     Network(Option<&'a Server>),
+    Redis(&'a Redis),
 }
 
 #[derive(Clone)]
@@ -61,7 +65,7 @@ pub struct Round<'a> {
     pub plan: &'a Plan,
     url: String,
     queue: String,
-    directory: TempDir,
+    pub directory: TempDir,
     started: u64,
 }
 
@@ -75,7 +79,7 @@ impl Drop for Client {
 
 pub fn run(target: &dyn Target, site: Site, shim: &Shim, plan: &Plan, seed: u64) -> Report {
     drop(target.store());
-    let proxy = matches!(site, Site::Network(_)).then(|| Proxy::to(target));
+    let proxy = (!matches!(site, Site::File(_))).then(|| Proxy::to(target));
     let url = proxy.as_ref().map_or(target.url(), |proxy| proxy.url.clone());
     let history = History {
         deadline: (plan.timeout + SCHEDULING_SLACK).as_micros() as u64,
@@ -135,8 +139,24 @@ impl Round<'_> {
             if has(Fault::PowerCut) {
                 command.env("SHIM_POWER", "1");
             }
-            self.clients
-                .push(Client(command.env("TZ", "UTC0").stdin(Stdio::piped()).spawn().unwrap()));
+            self.clients.push(Client(
+                command
+                    .env("TZ", "UTC0")
+                    .stdin(Stdio::piped())
+                    .stdout(Stdio::piped())
+                    .spawn()
+                    .unwrap(),
+            ));
+        }
+    }
+
+    /// Waits until each has opened the store and done this.
+    pub fn ask_clients(&mut self, habit: Habit) {
+        for Client(client) in &mut self.clients {
+            client.stdin.as_mut().unwrap().write_all(&[habit as u8]).unwrap();
+        }
+        for Client(client) in &mut self.clients {
+            client.stdout.as_mut().unwrap().read_exact(&mut [0]).expect("a client died by itself");
         }
     }
 

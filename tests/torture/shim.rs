@@ -1,9 +1,10 @@
-//! Builds and steers `shim.c`.
+//! Builds and steers `shim.c`, and builds the library that pauses checkpoints.
 
 use crate::support::output_of;
 use std::env;
 use std::fs::File;
 use std::os::unix::fs::FileExt;
+use std::path::Path;
 use std::process::Command;
 use tempfile::TempDir;
 
@@ -28,17 +29,20 @@ impl Shim {
     /// No other thread may be running, since this sets environment variables.
     pub unsafe fn install() -> Self {
         let directory = TempDir::new().unwrap();
-        let (library, control) =
-            (directory.path().join("shim.so"), directory.path().join("control"));
-        let source = concat!(env!("CARGO_MANIFEST_DIR"), "/tests/torture/shim.c");
-        output_of(
-            Command::new("cc")
-                .args(["-O2", "-Wall", "-Wextra", "-Werror", "-shared", "-fPIC", source, "-o"])
-                .arg(&library),
-        );
+        let build = |source: &str, libraries: &[&str]| {
+            let source = Path::new(env!("CARGO_MANIFEST_DIR")).join(source);
+            let library = directory.path().join(source.file_name().unwrap()).with_extension("so");
+            let flags = ["-O2", "-Wall", "-Wextra", "-Werror", "-shared", "-fPIC", "-o"];
+            output_of(Command::new("cc").args(flags).args([&library, &source]).args(libraries));
+            library
+        };
+        let library = build("tests/torture/shim.c", &[]);
+        let pauses = build("tests/c/checkpoint_pauses.c", &["-lsqlite3"]);
+        let control = directory.path().join("control");
         // SAFETY: the caller's promise.
         unsafe {
             env::set_var("LD_PRELOAD", library);
+            env::set_var("SHIM_PAUSES", pauses);
             env::set_var("SHIM_CONTROL", &control);
         }
         let control = File::create(control).unwrap();

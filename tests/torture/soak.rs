@@ -23,7 +23,7 @@ impl Soak {
             Site::File(path) => {
                 path.with_extension("db-wal").metadata().map_or(0, |wal| wal.len() / 1024)
             }
-            Site::Network(_) => 0,
+            _ => 0,
         };
         self.0.push([memory, count("fd"), count("task"), wal]);
     }
