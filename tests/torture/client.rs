@@ -15,6 +15,7 @@ use std::path::Path;
 use std::sync::RwLock;
 use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 use std::time::Duration;
+use std::{panic, process};
 
 const LEASE: Duration = ms(150);
 const BATCH: usize = 16;
@@ -24,6 +25,12 @@ pub fn run(arguments: &[String]) {
     let [url, name, directory, seed, threads, timeout, relaxed] = arguments else {
         panic!("{arguments:?}")
     };
+    // The other threads would otherwise go on for ever.
+    let report = panic::take_hook();
+    panic::set_hook(Box::new(move |failure| {
+        report(failure);
+        process::abort();
+    }));
     let (seed, threads): (u64, usize) = (seed.parse().unwrap(), threads.parse().unwrap());
     let options = StoreOptions {
         timeout: ms(timeout.parse().unwrap()),
