@@ -38,6 +38,10 @@ pub(crate) fn name_count(file: &Metadata) -> u64 {
     file.nlink()
 }
 
+pub(crate) fn has_holes(file: &Metadata) -> bool {
+    file.blocks() * 512 < file.len()
+}
+
 fn read_write() -> OpenOptions {
     let mut options = OpenOptions::new();
     options.read(true).write(true).custom_flags(libc::O_NOFOLLOW);

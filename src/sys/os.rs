@@ -2,7 +2,7 @@
 
 use std::ffi::OsStr;
 use std::os::unix::ffi::OsStrExt;
-use std::time::{Duration, SystemTime};
+use std::time::Duration;
 
 /// Fresh from the kernel each time: a generator's state would be copied by a fork.
 pub(crate) fn random() -> u64 {
@@ -18,20 +18,16 @@ pub(crate) fn random() -> u64 {
 /// A clock that never steps and that all processes of this host share.
 #[inline]
 pub(crate) fn monotonic() -> Duration {
-    read_clock(libc::CLOCK_MONOTONIC)
-}
-
-/// When this host last started, by its wall clock.
-pub(crate) fn boot_time() -> SystemTime {
-    SystemTime::now() - read_clock(libc::CLOCK_BOOTTIME)
-}
-
-#[inline]
-fn read_clock(clock: libc::clockid_t) -> Duration {
     let mut now = libc::timespec { tv_sec: 0, tv_nsec: 0 };
-    // SAFETY: `now` is writable, and these clocks always exist.
-    unsafe { libc::clock_gettime(clock, &mut now) };
+    // SAFETY: `now` is writable, and this clock always exists.
+    unsafe { libc::clock_gettime(libc::CLOCK_MONOTONIC, &mut now) };
     Duration::new(now.tv_sec as u64, now.tv_nsec as u32)
+}
+
+/// Differs between hosts and between boots. It is all zeroes where it cannot be had.
+pub(crate) fn boot_id() -> [u8; 8] {
+    let id = std::fs::read("/proc/sys/kernel/random/boot_id").unwrap_or_default();
+    id.first_chunk().copied().unwrap_or_default()
 }
 
 /// The path, or URL holding one, that a C string names.

@@ -1,14 +1,18 @@
 /* Makes every SQLite connection of the process pause around its checkpoints, as a preemption would.
  * It changes no data and no result. Link it or load it. */
+#include "checkpoint_pauses.h"
 #include <sqlite3.h>
-#include <stdatomic.h>
 #include <stdlib.h>
 #include <unistd.h>
 
 enum { PAUSE_US = 20000, CHECKPOINT_LOCK = 1 };
 
-/* How many checkpoints paused just after reading the log's header, where the WAL-reset bug strikes. */
-atomic_int checkpoints_paused;
+static void sleep_at(enum moment moment)
+{
+    usleep(moment == HEADER_READ ? PAUSE_US : (useconds_t)rand() % PAUSE_US);
+}
+
+void (*pause_checkpoint)(enum moment) = sleep_at;
 
 struct wrapped {
     sqlite3_io_methods io;
@@ -22,12 +26,12 @@ static int lock(sqlite3_file *file, int offset, int count, int flags)
     int is_checkpoint = offset == CHECKPOINT_LOCK && count == 1 && (flags & SQLITE_SHM_EXCLUSIVE);
 
     if (is_checkpoint && (flags & SQLITE_SHM_LOCK))
-        usleep((useconds_t)rand() % PAUSE_US);
+        pause_checkpoint(BEFORE);
     int result = ((const struct wrapped *)file->pMethods)->real->xShmLock(file, offset, count, flags);
     if (is_checkpoint)
         in_checkpoint = (flags & SQLITE_SHM_LOCK) && result == SQLITE_OK;
     if (is_checkpoint && (flags & SQLITE_SHM_UNLOCK))
-        usleep((useconds_t)rand() % PAUSE_US);
+        pause_checkpoint(AFTER);
     return result;
 }
 
@@ -42,10 +46,8 @@ static int fetch(sqlite3_file *file, sqlite3_int64 offset, int length, void **pa
 static int unfetch(sqlite3_file *file, sqlite3_int64 offset, void *page)
 {
     (void)file, (void)offset, (void)page;
-    if (in_checkpoint) {
-        checkpoints_paused++;
-        usleep(PAUSE_US);
-    }
+    if (in_checkpoint)
+        pause_checkpoint(HEADER_READ);
     return SQLITE_OK;
 }
 

@@ -1,52 +1,54 @@
-/* Nothing is lost to SQLite's WAL-reset bug, between two of dueq's connections or with one of the
- * program's. Linked with checkpoint_pauses.c. */
+/* Nothing is lost to SQLite's WAL-reset bug, whichever of its two parts dueq plays.
+ *
+ * One connection begins a checkpoint and finds that another has just finished one. While it pauses,
+ * a commit starts the log afresh. It then records that commit as copied, though it never was. */
+#include "checkpoint_pauses.h"
 #include "expect.h"
 #include <sqlite3.h>
-#include <stdatomic.h>
-#include <sys/mman.h>
-#include <sys/wait.h>
 
 /* A body that fills the log enough for a checkpoint. */
-enum { LARGE = 2100000 };
+static char large[2100000];
+static dueq_queue *queue;
+static sqlite3 *own, *other;
+static uint64_t sent;
+static int races;
 
-struct race {
-    const char *url;
-    int senders, sends, body_len;
-    /* A gap after every few sends lets a checkpoint finish, after which the log starts afresh. */
-    useconds_t gap_us;
-    /* What the program's own connection repeats, if it has one. */
-    const char *own;
-};
-
-static const struct race races[] = {
-    {"sqlite:both.db", 2, 2500, 200, 0, NULL},
-    {"sqlite:it_checkpoints.db", 1, 500, 200, 30000, "PRAGMA wal_checkpoint"},
-    {"sqlite:it_starts_afresh.db", 1, 60, LARGE, 0,
-     "CREATE TABLE IF NOT EXISTS own (filler); INSERT INTO own VALUES (1); PRAGMA wal_checkpoint"},
-};
-
-extern atomic_int checkpoints_paused;
-static struct { atomic_int paused, is_over; } *shared;
-
-static void send_all(dueq_queue *queue, const struct race *race)
+static void go_on(enum moment moment)
 {
-    static char body[LARGE];
-    char key[32];
-
-    for (int i = 0; i < race->sends; i++) {
-        sprintf(key, "%d-%d", getpid(), i);
-        OK(dueq_send(queue, body, (size_t)race->body_len, key, 0));
-        usleep(i % 5 ? 0 : race->gap_us);
-    }
+    (void)moment;
 }
 
-static sqlite3 *open_own(const struct race *race)
+static void send(size_t length)
 {
-    sqlite3 *own;
+    OK(dueq_send(queue, large, length, NULL, 0));
+    sent++;
+}
 
-    sqlite3_open(strchr(race->url, ':') + 1, &own);
-    sqlite3_wal_autocheckpoint(own, 0);
-    return own;
+static void write_and_checkpoint(void)
+{
+    EXPECT(!sqlite3_exec(other, "INSERT INTO own VALUES (1); PRAGMA wal_checkpoint", NULL, NULL, NULL));
+}
+
+static void dueq_starts_afresh(enum moment moment)
+{
+    if (moment != HEADER_READ)
+        return;
+    pause_checkpoint = go_on;
+    send(20000);
+    races++;
+}
+
+static void the_program_starts_afresh(enum moment moment)
+{
+    pause_checkpoint = go_on;
+    if (moment == BEFORE) {
+        write_and_checkpoint();
+        pause_checkpoint = the_program_starts_afresh;
+    } else if (moment == HEADER_READ) {
+        /* This is to find the file locked. */
+        sqlite3_exec(own, "INSERT INTO own VALUES (zeroblob(20000))", NULL, NULL, NULL);
+        races++;
+    }
 }
 
 static int is_not_ok(void *unused, int count, char **values, char **names)
@@ -55,43 +57,34 @@ static int is_not_ok(void *unused, int count, char **values, char **names)
     return strcmp(values[0], "ok");
 }
 
-static void run(const struct race *race)
+static void expect_all_there(void)
 {
-    dueq_store *store = open_store(2, (char *[]){"", (char *)race->url});
-    dueq_queue *queue = new_queue(store, NULL);
-    int status;
-
-    shared->paused = shared->is_over = 0;
-    for (int child = 0; child < race->senders + (race->own != NULL); child++) {
-        if (fork() != 0)
-            continue;
-        srand((unsigned)child + 1);
-        if (child < race->senders)
-            send_all(queue, race);
-        else
-            for (sqlite3 *own = open_own(race); !shared->is_over; usleep(200))
-                sqlite3_exec(own, race->own, NULL, NULL, NULL);
-        shared->paused += checkpoints_paused;
-        _exit(0);
-    }
-    while (wait(&status) > 0) {
-        shared->is_over = 1;
-        EXPECT(status == 0);
-    }
-    EXPECT(shared->paused > 0);
-    EXPECT(has_counts(queue, (uint64_t)(race->senders * race->sends), 0, 0, 0));
-    dueq_queue_free(queue);
-    dueq_store_free(store);
-
-    sqlite3 *own = open_own(race);
-    EXPECT(sqlite3_exec(own, "PRAGMA integrity_check", is_not_ok, NULL, NULL) == SQLITE_OK);
-    sqlite3_close(own);
+    send(sizeof large);
+    write_and_checkpoint();
+    send(1);
+    EXPECT(has_counts(queue, sent, 0, 0, 0));
+    EXPECT(!sqlite3_exec(other, "PRAGMA integrity_check", is_not_ok, NULL, NULL));
 }
 
 int main(void)
 {
-    shared = mmap(NULL, sizeof *shared, PROT_READ | PROT_WRITE, MAP_SHARED | MAP_ANONYMOUS, -1, 0);
-    for (size_t i = 0; i < sizeof races / sizeof *races; i++)
-        run(&races[i]);
+    pause_checkpoint = go_on;
+    queue = new_queue(open_store(2, (char *[]){"", "sqlite:shared.db"}), NULL);
+    sqlite3_open("shared.db", &own);
+    sqlite3_open("shared.db", &other);
+    EXPECT(!sqlite3_exec(own, "CREATE TABLE own (filler)", NULL, NULL, NULL));
+    sqlite3_wal_autocheckpoint(own, 0);
+
+    send(200000);
+    write_and_checkpoint();
+    pause_checkpoint = dueq_starts_afresh;
+    sqlite3_wal_checkpoint(own, NULL);
+    EXPECT(races == 1);
+    expect_all_there();
+
+    pause_checkpoint = the_program_starts_afresh;
+    send(sizeof large);
+    EXPECT(races == 2);
+    expect_all_there();
     return 0;
 }

@@ -97,7 +97,7 @@ impl SqliteConnection {
         let result = self.change(sent, body).inspect_err(|_| drop(self.execute("ROLLBACK")))?;
         self.execute("COMMIT").map_err(error::from_commit)?;
         let unseen = |error| Error::InDoubt(format!("the commit may be lost: {error}"));
-        self.session.files().check_in_place().map_err(unseen)?;
+        self.session.files().check_commit().map_err(unseen)?;
         Ok(result)
     }
 

@@ -51,15 +51,17 @@ pub fn has_other_tables(db: &Connection) -> rusqlite::Result<bool> {
     db.query_one(sql!("has_other_tables"), [], |row| row.get(0))
 }
 
-/// In a shared file only the messages are checked, since the program's tables may need its collations.
-pub fn is_sound(db: &Connection, is_shared: bool) -> rusqlite::Result<bool> {
-    let check = if is_shared {
-        "PRAGMA integrity_check(dueq_message)"
-    } else {
-        "PRAGMA integrity_check(1)"
+pub fn is_sound(db: &Connection) -> rusqlite::Result<bool> {
+    let passes = |check| Ok(db.query_row(check, [], |row| row.get::<_, String>(0))? == "ok");
+    db.pragma_update(None, "ignore_check_constraints", true)?;
+    let sound = match passes("PRAGMA integrity_check(1)") {
+        // The program's own tables need its collations or functions.
+        Err(error) if error::is_about_schema(&error) => {
+            Ok(version(db)?.is_none() || passes("PRAGMA integrity_check(dueq_message)")?)
+        }
+        sound => sound,
     };
-    Ok((is_shared && version(db)?.is_none())
-        || db.query_row(check, [], |row| row.get::<_, String>(0))? == "ok")
+    db.pragma_update(None, "ignore_check_constraints", false).and(sound)
 }
 
 /// SQLite would read the missing end as zeroes, and takes a file of one byte for an empty one.

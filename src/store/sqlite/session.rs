@@ -10,8 +10,7 @@ use crate::{Error, Result};
 use std::sync::{Arc, Mutex, MutexGuard};
 use std::time::Duration;
 
-/// How long a closing connection tries to save the commits of a log that is out of place. If
-/// others keep it from that, the last of them does it.
+/// How long a closing connection tries to checkpoint a log that is out of place.
 const RESCUE_WAIT: Duration = Duration::from_millis(100);
 
 pub struct Session {
@@ -43,7 +42,7 @@ impl Session {
         // The check of a large file may take longer than a call may, and must end some time.
         self.files().deadline = Deadline::Never;
         let is_suspect = self.files().is_suspect();
-        match read.and_then(|is_shared| Ok(!is_suspect || schema::is_sound(&self.db, is_shared)?)) {
+        match read.and_then(|_| Ok(!is_suspect || schema::is_sound(&self.db)?)) {
             Ok(true) => {
                 self.files().clear_suspicion();
                 Ok(())
@@ -83,6 +82,19 @@ impl Session {
         let was_busy = self.db.query_one("PRAGMA wal_checkpoint(TRUNCATE)", [], |row| row.get(0));
         (was_busy != Ok(true)).then(|| was_busy.map(drop))
     }
+
+    /// Says whether the log was emptied into the database. A reader can prevent that.
+    fn rescue_log(&self, deadline: Deadline) -> bool {
+        loop {
+            match self.try_to_empty_log() {
+                Some(Ok(())) => return true,
+                None if !deadline.has_passed() => thread::sleep(Duration::from_millis(1)),
+                _ => break,
+            }
+        }
+        let _ = self.files().save_removed_log();
+        false
+    }
 }
 
 impl Drop for Session {
@@ -90,14 +102,20 @@ impl Drop for Session {
         let deadline = Deadline::after(RESCUE_WAIT);
         self.files().deadline = deadline;
         let closing = self.files().how_to_close();
-        match closing {
-            Closing::AsUsual => {}
-            Closing::Abandon => self.files().is_abandoned = true,
-            Closing::Checkpoint => {
-                while self.try_to_empty_log().is_none() && !deadline.has_passed() {
-                    thread::sleep(Duration::from_millis(1));
+        let is_abandoned = match closing {
+            Closing::NoLog => false,
+            Closing::AsUsual if !schema::has_other_tables(&self.db).unwrap_or(true) => false,
+            // The program's own connection may have lost its locks, by a fork or a close, and still
+            // be using the log. SQLite would take this connection for the last, and remove it.
+            Closing::AsUsual => {
+                if self.files().is_last_user() {
+                    self.try_to_empty_log();
                 }
+                true
             }
-        }
+            Closing::Checkpoint => !self.rescue_log(deadline),
+            Closing::Abandon => true,
+        };
+        self.files().is_abandoned = is_abandoned;
     }
 }

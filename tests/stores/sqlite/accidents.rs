@@ -3,8 +3,9 @@
 use super::{beside, copy_as_killed, dueq, open, open_impatient, queue, ready_for_others, send};
 use crate::support::{HiddenSqlite, Sqlite};
 use dueq::{Orders, OrdersOptions, Queue};
+use rusqlite::{Connection, OpenFlags};
 use std::fs::{self, File};
-use std::os::unix::fs::symlink;
+use std::os::unix::fs::{FileExt, symlink};
 use std::path::{Path, PathBuf};
 
 /// An open store, with three messages that are only in its log.
@@ -172,5 +173,52 @@ cases! {
         File::open(&path).unwrap().set_modified(std::time::SystemTime::now() + crate::support::HOUR).unwrap();
         (0..2).for_each(|_| send(&queue).unwrap());
         assert_eq!(ready_for_others(&path), 5);
+    }
+
+    fn a_removed_log_that_a_reader_keeps_from_the_database_gets_its_name_again(sqlite) {
+        let (path, queue) = live(sqlite);
+        let reader = Connection::open_with_flags(&path, OpenFlags::SQLITE_OPEN_READ_ONLY).unwrap();
+        reader.execute_batch("BEGIN; SELECT count(*) FROM dueq_message").unwrap();
+        send(&queue).unwrap();
+        remove(&path, &["-wal"]);
+        assert_fails!(send(&queue), Unavailable, "any other program must close the file");
+        drop(reader);
+        assert_eq!(ready_for_others(&path), 4);
+    }
+
+    fn nothing_is_appended_to_an_emptied_log(sqlite) {
+        let (path, queue) = live(sqlite);
+        // The log has all been copied, but this reader keeps it from starting afresh.
+        let reader = Connection::open(&path).unwrap();
+        reader.execute_batch("BEGIN; SELECT count(*) FROM dueq_message").unwrap();
+        super::execute(&path, "PRAGMA wal_checkpoint");
+        File::create(beside(&path, "-wal")).unwrap();
+        assert_fails!(send(&queue), InDoubt, "emptied");
+        drop(reader);
+        send(&queue).unwrap();
+        assert_eq!(ready_for_others(&path), 4);
+    }
+
+    fn the_hosts_connection_keeps_its_log_though_it_has_lost_its_locks(sqlite) {
+        let (path, first) = live(sqlite);
+        let own = Connection::open(&path).unwrap();
+        own.execute_batch("CREATE TABLE orders (filler)").unwrap();
+        ["", "-shm"].iter().for_each(|suffix| drop(File::open(beside(&path, suffix))));
+        drop(first);
+        send(&queue(&open(&path).unwrap())).unwrap();
+        own.execute_batch("INSERT INTO orders VALUES (zeroblob(3000000)); DELETE FROM dueq_message WHERE id < 3").unwrap();
+        assert_eq!(ready_for_others(&path), 2);
+        assert_eq!(own.query_one("PRAGMA integrity_check", [], |row| row.get(0)), Ok("ok".to_owned()));
+    }
+
+    fn an_index_from_before_a_power_cut_is_not_believed(sqlite) {
+        let ((path, _open), cut) = (live(sqlite), sqlite.other_file());
+        super::execute(&path, "DELETE FROM dueq_message WHERE id = 1");
+        copy_as_killed(&path, &cut);
+        let log = File::options().write(true).open(beside(&cut, "-wal")).unwrap();
+        log.set_len(log.metadata().unwrap().len() - 1).unwrap();
+        assert_fails!(open(&cut), Store, "cut short");
+        File::options().write(true).open(beside(&cut, "-shm")).unwrap().write_all_at(b"old boot", 120).unwrap();
+        assert_eq!(ready_for_others(&cut), 3);
     }
 }

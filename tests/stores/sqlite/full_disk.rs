@@ -71,6 +71,8 @@ assert_eq!(drain(&queue, batch), sent);
 
     fn cancel_delete_and_purge_work_when_others_took_all_the_space(sqlite) {
         on_small_disk(sqlite, |path| {
+            // A tool that copies sparsely leaves a reserve that holds nothing.
+            File::create(super::beside(path, "-reserved-space")).unwrap().set_len(3 << 20).unwrap();
             let keys = fill(&queue(&open(path).unwrap()), 500);
             take_all_free_space(path);
             let queue = queue(&open(path).unwrap());

@@ -1,16 +1,19 @@
 //! Notices what has been done to the files behind a connection's back.
 
 use super::Files;
-use super::log::{self, Log};
+use super::damage::{self, Damage};
+use super::log;
+use crate::store::sqlite::location;
 use crate::sys::descriptor::Descriptor;
 use crate::sys::file::{self, FileId};
 use crate::{Error, Result};
-use std::io;
 use std::path::Path;
 use std::sync::atomic::Ordering::Relaxed;
+use std::{fs, io};
 
 /// What a connection must do with its log as it closes.
 pub enum Closing {
+    NoLog,
     AsUsual,
     /// Nobody else can find the log beside its database, so its commits must be copied there now.
     Checkpoint,
@@ -38,6 +41,14 @@ impl Files {
             return Err(lost(&location.index));
         }
         Ok(())
+    }
+
+    /// Fails if a commit that has just been made would not be found after a crash.
+    pub fn check_commit(&self) -> Result<()> {
+        if self.log.as_ref().is_some_and(|log| damage::has_hole(&log.file).unwrap_or(true)) {
+            return Err(Error::Store(format!("{:?} was emptied or closed", self.location.log)));
+        }
+        self.check_in_place()
     }
 
     /// Fails if the program has closed one of them, which leaves the others no use.
@@ -88,7 +99,7 @@ impl Files {
     pub fn how_to_close(&mut self) -> Closing {
         let is_in_place = self.check_in_place().is_ok();
         let (location, Some(log)) = (&*self.location, &mut self.log) else {
-            return Closing::AsUsual;
+            return Closing::NoLog;
         };
         let is_whole = !log.is_suspect
             && log.index.file.metadata().is_ok_and(|file| log.index.fits_in(file.len()))
@@ -102,34 +113,27 @@ impl Files {
             (true, true) => Closing::AsUsual,
         }
     }
-}
 
-enum Damage {
-    LogCut,
-    DatabaseWritten,
-}
-
-impl Log {
-    /// Only a checkpoint writes to the database, and the index tells of every checkpoint.
-    fn find_damage(&mut self, database: &Descriptor) -> io::Result<Option<Damage>> {
-        let (modified, log) = (database.metadata()?.modified()?, self.file.metadata()?);
-        let (progress, (modified_before, progress_before)) =
-            (self.index.progress()?, self.last_seen);
-        if progress.is_missing_from(log.len()) {
-            return Ok(Some(Damage::LogCut));
-        }
-        let is_unexplained = progress.has_no_checkpoint_since(&progress_before)
-            || (progress.attempted == 0 && modified > log.modified()?);
-        if modified != modified_before && is_unexplained {
-            return Ok(Some(Damage::DatabaseWritten));
-        }
-        self.last_seen = (modified, progress);
-        Ok(None)
+    pub fn is_last_user(&self) -> bool {
+        matches!(self.database.has_other_users(), Ok(false))
     }
 
-    /// The database's length once the log has been checkpointed, as of the last look.
-    pub fn committed_length(&self) -> u64 {
-        self.last_seen.1.database_length()
+    /// Gives a removed log that could not be checkpointed its name again, unless another of dueq's
+    /// connections still has it and will do so later.
+    pub fn save_removed_log(&self) -> io::Result<()> {
+        let (location, Some(log)) = (&*self.location, &self.log) else { return Ok(()) };
+        let is_last = log::unmark(&self.database.0)?;
+        if is_last
+            && location.leads_to(self.database.0.id())
+            && location::length(&location.log) == 0
+        {
+            // Nobody may join those who read the removed log through this index.
+            if is_at(&log.index.file, &location.index) {
+                fs::remove_file(&location.index)?;
+            }
+            log::put_copy(Some(log.file.file()?), &location.log, location)?;
+        }
+        Ok(())
     }
 }
 

@@ -6,12 +6,15 @@
 //! the checkpoint lock. Neither can then overlap the other, even when that is another program's.
 
 use crate::sys::descriptor::{Descriptor, Lock};
-use crate::sys::file;
 use crate::sys::mapping::Mapping;
+use crate::sys::{file, os};
 use std::io;
 use std::ops::Range;
 
-/// The eight locks are bytes from here on. A set of them is a mask of bits.
+/// The length of the two copies of the header.
+const HEADERS: usize = 96;
+/// The eight locks are bytes from here on, and a set of them is a mask of bits. SQLite never reads
+/// or writes those bytes, so dueq keeps the id of the boot in them.
 const FIRST_LOCK: u64 = 120;
 const WRITE: u8 = 1;
 const CHECKPOINT: u8 = 1 << 1;
@@ -59,11 +62,19 @@ impl Index {
         })
     }
 
-    /// Drops the contents, which SQLite then rebuilds from the log.
+    /// Has SQLite rebuild the contents from the log. The file is not cut short, since a connection
+    /// of the host's that has lost its locks may have it mapped.
     pub fn reset(&self) -> io::Result<()> {
-        // A length above zero shows that the file has been in use.
-        self.file.file()?.set_len(3)?;
+        self.file.write(&[0; HEADERS], 0)?;
+        self.file.write(&os::boot_id(), FIRST_LOCK)?;
         self.file.set_lock(USERS, Lock::Shared).map(drop)
+    }
+
+    /// After a power cut, the index on disk may be older or newer than the log.
+    pub fn is_of_this_boot(&self) -> io::Result<bool> {
+        let mut boot = [0; 8];
+        self.file.read(&mut boot, FIRST_LOCK)?;
+        Ok(boot != [0; 8] && boot == os::boot_id())
     }
 
     /// Null if the file has no such region, and is not to grow.
@@ -71,11 +82,12 @@ impl Index {
         while self.regions.len() <= number {
             let (file, start) = (self.file.file()?, self.mapped_length);
             let end = start + size as u64;
-            if file.metadata()?.len() < end {
-                if !grow {
-                    return Ok(std::ptr::null_mut());
-                }
-                // A write to a hole on a full disk would raise SIGBUS.
+            let found = file.metadata()?;
+            if found.len() < end && !grow {
+                return Ok(std::ptr::null_mut());
+            }
+            // A write to a hole on a full disk would raise SIGBUS.
+            if found.len() < end || file::has_holes(&found) {
                 file::allocate(file, start, end)?;
             }
             self.regions.push(Mapping::new(file, start as usize, size)?);
@@ -93,8 +105,9 @@ impl Index {
         self.shared | self.exclusive == 0
     }
 
-    pub fn is_being_checkpointed(&self) -> io::Result<bool> {
-        Ok(self.file.others_lock(bytes(CHECKPOINT))? != Lock::None)
+    /// Whether another connection is in a transaction that writes, or in a checkpoint.
+    pub fn has_other_writer(&self) -> io::Result<bool> {
+        Ok(self.file.others_lock(bytes(WRITE).start..bytes(CHECKPOINT).end)? != Lock::None)
     }
 
     /// Sets adjacent locks, and says whether that was granted.

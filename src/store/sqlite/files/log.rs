@@ -1,8 +1,10 @@
 //! Opens the log and its index, and makes sure that they are the ones that everyone else uses.
 
+use super::damage::{self, Seen};
 use super::database::DatabaseFile;
-use super::index::{Index, Progress};
-use super::{Failure, Outcome};
+use super::index::Index;
+use super::reserve::Reserve;
+use super::{Failure, Outcome, Part};
 use crate::Error;
 use crate::store::sqlite::location::{self, Location};
 use crate::sys::descriptor::{Descriptor, Lock};
@@ -11,9 +13,9 @@ use rusqlite::ffi::{SQLITE_LOCK_EXCLUSIVE, SQLITE_LOCK_SHARED};
 use std::fs::{self, File};
 use std::io::{self, ErrorKind};
 use std::ops::Range;
+use std::os::unix::fs::FileExt;
 use std::path::Path;
 use std::sync::atomic::Ordering::Relaxed;
-use std::time::SystemTime;
 
 /// Each connection locks one of these bytes in the database and in the index, chosen by the inodes
 /// of its three files. A lock on any other shows a connection that has a different set of files.
@@ -24,24 +26,31 @@ pub struct Log {
     pub index: Index,
     /// The database may have been replaced since the log was written, and has not been checked.
     pub is_suspect: bool,
-    /// The database's time of modification and the log's progress, when they last agreed.
-    pub last_seen: (SystemTime, Progress),
+    pub seen: Option<Seen>,
+    /// Its length as far as the current transaction knows. A write past it would leave a hole.
+    pub length: u64,
     /// Whether the directory has been synced, without which a power cut could take a new log.
     pub is_name_synced: bool,
 }
 
 impl Log {
     /// The caller holds a shared lock on the database.
-    pub fn open(location: &Location, database: &DatabaseFile) -> Outcome<Self> {
+    pub fn open(
+        location: &Location,
+        database: &DatabaseFile,
+        reserve: &mut Reserve,
+    ) -> Outcome<Self> {
         if !location.leads_to(database.0.id()) {
             return Err(Failure::Refused(location.moved()));
         }
         let index = Index::new(open_side_file(&location.index, location, database)?);
         let is_first = index.attach()?.ok_or(Failure::Busy(None))?;
-        if is_first {
-            check_leftovers(location, &index)?;
-        } else if !location.log.exists() {
-            return Err(Failure::Refused(in_use_elsewhere(location)));
+        if !location.log.exists() {
+            if !is_first {
+                return Err(Failure::Refused(in_use_elsewhere(location)));
+            } else if index.progress()?.is_missing_from(0) {
+                return Err(Failure::Refused(commits_lost(location)));
+            }
         }
         let file = open_side_file(&location.log, location, database)?;
         if !mark(&database.0, &index.file, &file)? {
@@ -52,22 +61,34 @@ impl Log {
             if index.file.metadata()?.len() == 0 && database.has_other_users()? {
                 return Err(Failure::Busy(Some(in_use_elsewhere(location))));
             }
-            index.reset()?;
+            // What dead processes left in the index tells whether the log has lost commits.
+            let length = damage::usable_length(&file, file.metadata()?.len())?;
+            if index.is_of_this_boot()? && index.progress()?.is_missing_from(length) {
+                return Err(Failure::Refused(commits_lost(location)));
+            }
+            reserve.spend(Part::Database, || index.reset())?;
         }
-        let (main, log) = (database.0.metadata()?, file.metadata()?);
-        let is_unexplained = file::changed_at(&main) > log.modified()?
-            && !index.is_being_checkpointed()?
-            && index.progress()?.copied == 0;
-        let is_suspect =
-            log.len() > 0 && (is_unexplained || location.was_written_outside.load(Relaxed));
-        let last_seen = (main.modified()?, index.progress()?);
-        Ok(Self { file, index, is_suspect, last_seen, is_name_synced: false })
+        let has_frames = file.metadata()?.len() > 0;
+        let mut log = Self {
+            file,
+            index,
+            is_suspect: false,
+            seen: None,
+            length: u64::MAX,
+            is_name_synced: false,
+        };
+        let is_unexplained = log.look_first(&database.0)?;
+        log.is_suspect =
+            has_frames && (is_unexplained || location.was_written_outside.load(Relaxed));
+        Ok(log)
     }
 }
 
-/// Removes this connection's mark from the database. The one in the index goes with its descriptor.
-pub fn unmark(database: &Descriptor) {
-    let _ = database.set_lock(MARKS, Lock::None);
+/// Removes this connection's mark from the database, and says whether that was the last. The one
+/// in the index goes with its descriptor.
+pub fn unmark(database: &Descriptor) -> io::Result<bool> {
+    database.set_lock(MARKS, Lock::None)?;
+    Ok(database.others_lock(MARKS)? == Lock::None)
 }
 
 /// Says whether all the marks agree. Of two that differ, the later sees the earlier.
@@ -88,18 +109,7 @@ fn mark(database: &Descriptor, index: &Descriptor, log: &Descriptor) -> io::Resu
     Ok(true)
 }
 
-/// An index that a dead process left tells whether commits were lost with the log.
-fn check_leftovers(location: &Location, index: &Index) -> Outcome<()> {
-    // After a power cut the index on disk may be older or newer than the log.
-    let is_current = file::changed_at(&index.file.metadata()?) > os::boot_time();
-    let has_lost = index.progress()?.is_missing_from(location::length(&location.log));
-    if has_lost && (is_current || !location.log.exists()) {
-        return Err(Failure::Refused(commits_lost(location)));
-    }
-    Ok(())
-}
-
-/// Opens the log or the index. One that another user left unwritable is replaced by a copy.
+/// Opens the log or the index. One that another user left unwritable is replaced.
 fn open_side_file(
     path: &Path,
     location: &Location,
@@ -116,7 +126,7 @@ fn open_side_file(
         }
     };
     let is_alone = database.lock(SQLITE_LOCK_EXCLUSIVE)?;
-    let replaced = is_alone.then(|| replace_by_copy(path, location).and_then(|()| open()));
+    let replaced = is_alone.then(|| take_over(path, location).and_then(|()| open()));
     database.unlock(SQLITE_LOCK_SHARED)?;
     match replaced {
         None => Err(Failure::Busy(Some(denied))),
@@ -124,14 +134,27 @@ fn open_side_file(
     }
 }
 
-fn replace_by_copy(path: &Path, location: &Location) -> io::Result<()> {
-    let mut original = File::open(path)?;
-    let name = path.with_added_extension("new");
-    let mut copy = file::open_or_replace(&name, &location.database)?;
-    copy.set_len(0)?;
-    io::copy(&mut original, &mut copy)?;
-    copy.sync_all()?;
-    fs::rename(name, path)
+fn take_over(path: &Path, location: &Location) -> io::Result<()> {
+    let holds_data = path == location.log && location::length(path) > 0;
+    put_copy(holds_data.then(|| File::open(path)).transpose()?.as_ref(), path, location)
+}
+
+/// Puts a file with the contents of `original`, if any, at `path` in one step.
+pub fn put_copy(original: Option<&File>, path: &Path, location: &Location) -> io::Result<()> {
+    let name = path.with_added_extension(format!("{:x}", os::random()));
+    let copy = file::open_like(&name, &location.database)?;
+    let fill = || {
+        let (mut buffer, mut offset) = (vec![0; 1 << 16], 0);
+        while let Some(count @ 1..) =
+            original.map(|file| file.read_at(&mut buffer, offset)).transpose()?
+        {
+            copy.write_all_at(&buffer[..count], offset)?;
+            offset += count as u64;
+        }
+        copy.sync_all()
+    };
+    fill().and_then(|()| fs::rename(&name, path)).inspect_err(|_| drop(fs::remove_file(&name)))?;
+    File::open(location.directory())?.sync_all()
 }
 
 pub fn commits_lost(Location { log, index, .. }: &Location) -> Error {
@@ -145,7 +168,7 @@ fn in_use_elsewhere(location: &Location) -> Error {
     Error::Unavailable(format!(
         "{:?} or its -wal or -shm file was removed, moved or replaced while in use, and a \
          connection still has the old one. Do not kill its process: dueq saves the commits and lets \
-         go at its next call, or when it closes the store",
+         go at its next call, and any other program must close the file",
         location.database
     ))
 }

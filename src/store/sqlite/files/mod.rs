@@ -5,6 +5,7 @@
 //! And it cannot delete anything from a full disk.
 
 mod accidents;
+mod damage;
 mod database;
 mod index;
 mod log;
@@ -93,7 +94,8 @@ impl Files {
     /// The database file's length now, and after a checkpoint of what was committed before.
     pub fn lengths(&self) -> io::Result<(u64, u64)> {
         let length = self.database.0.metadata()?.len();
-        Ok((length, self.log.as_ref().map_or(0, Log::committed_length).max(length)))
+        let seen = self.log.as_ref().and_then(|log| log.seen.as_ref());
+        Ok((length, seen.map_or(0, damage::Seen::committed_length).max(length)))
     }
 
     fn descriptor(&self, part: Part) -> io::Result<&Descriptor> {
@@ -104,21 +106,32 @@ impl Files {
     }
 
     fn write(&mut self, part: Part, bytes: &[u8], offset: u64) -> io::Result<()> {
-        let file = match part {
-            Part::Database => &self.database.0,
-            Part::Log => &self.log.as_ref().ok_or_else(no_log)?.file,
+        let emptied = || Err(io::Error::other("the log has been emptied"));
+        let file = match (part, &mut self.log) {
+            // A checkpoint would copy zeroes.
+            (Part::Database, Some(log)) if damage::has_hole(&log.file)? => return emptied(),
+            (Part::Database, _) => &self.database.0,
+            (Part::Log, None) => return Err(no_log()),
+            (Part::Log, Some(log)) if offset > log.length => return emptied(),
+            (Part::Log, Some(log)) => {
+                log.length = log.length.max(offset + bytes.len() as u64);
+                &log.file
+            }
         };
         self.reserve.spend(part, || file.write(bytes, offset))
     }
 
     fn sync(&mut self, part: Part) -> io::Result<()> {
         self.descriptor(part)?.file()?.sync_data()?;
-        if let Some(log) = self.log.as_mut().filter(|log| part == Part::Log && !log.is_name_synced)
-        {
-            // Like SQLite, go on if the directory cannot be read or synced.
-            let synced =
-                File::open(self.location.directory()).map(|directory| directory.sync_all());
-            log.is_name_synced = synced.is_ok();
+        match (part, &mut self.log) {
+            // A database that is newer than its log is suspect, and this checkpoint has made it so.
+            (Part::Database, Some(log)) => drop(log.file.file().and_then(file::touch)),
+            (Part::Log, Some(log)) if !log.is_name_synced => {
+                // Like SQLite, go on if the directory cannot be read or synced.
+                let directory = File::open(self.location.directory());
+                log.is_name_synced = directory.map(|directory| directory.sync_all()).is_ok();
+            }
+            _ => {}
         }
         Ok(())
     }
@@ -139,13 +152,13 @@ impl Files {
     }
 
     fn open_log(&mut self) -> Outcome<()> {
-        let opened = Log::open(&self.location, &self.database);
-        self.log = Some(opened.inspect_err(|_| log::unmark(&self.database.0))?);
+        let opened = Log::open(&self.location, &self.database, &mut self.reserve);
+        self.log = Some(opened.inspect_err(|_| drop(log::unmark(&self.database.0)))?);
         Ok(())
     }
 
     fn close_log(&mut self) {
-        log::unmark(&self.database.0);
+        let _ = log::unmark(&self.database.0);
         self.log = None;
     }
 

@@ -11,6 +11,7 @@ use crate::sys::file;
 use std::io;
 use std::sync::Arc;
 
+const HEADER: u64 = 8;
 /// Room for the log of one batch, and for the tables to grow as messages are leased.
 const LOG_ROOM: u64 = 512 << 10;
 const GROWTH_ROOM: u64 = 1 << 20;
@@ -88,7 +89,7 @@ impl Reserve {
 
     fn shrink(&mut self, floor: u64) -> bool {
         let Ok(Some((file, length))) = self.open() else { return false };
-        let shorter = length.saturating_sub(STEP).max(floor).max(size_of::<u64>() as u64);
+        let shorter = length.saturating_sub(STEP).max(floor).max(HEADER);
         shorter < length && file.file().and_then(|file| file.set_len(shorter)).is_ok()
     }
 
@@ -108,6 +109,13 @@ impl Reserve {
                 opened => opened.ok(),
             };
             found = self.file.as_ref().and_then(length);
+            // A copy that was made sparse holds no space, so it starts again from its first bytes.
+            if let Some(file) = self.file.as_ref().and_then(|file| file.file().ok())
+                && file.metadata().is_ok_and(|found| file::has_holes(&found))
+                && file.set_len(HEADER).is_ok()
+            {
+                found = Some(HEADER);
+            }
         }
         Ok(self.file.as_ref().zip(found))
     }
