@@ -8,7 +8,7 @@ use std::time::Duration;
 pub struct StoreOptions {
     /// Create a SQLite file, or dueq's tables in one, if missing. On by default.
     pub create: bool,
-    /// Create or upgrade the schema on a SQL server.
+    /// Create or upgrade the schema on a SQL server, or create the order counters on Redis.
     pub migrate: bool,
     /// When migrating, replace procedures named `enqueue` and `dequeue` that dueq did not install.
     pub replace_procedures: bool,

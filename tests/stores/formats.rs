@@ -87,7 +87,7 @@ cases! {
     }
 
     fn redis_version_1(_) {
-        let redis = Redis::start("");
+        let redis = Redis::blank("");
         let commands = File::open(sample("redis.txt")).unwrap();
         output_of(Command::new("redis-cli").args(["-u", &redis.url()]).stdin(commands));
         check_version_1(&redis.store());

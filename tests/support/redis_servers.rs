@@ -1,6 +1,7 @@
 //! Throwaway Redis servers: one alone, a Sentinel group, and a cluster.
 
 use super::{Server, Target, eventually, free_port};
+use dueq::{Store, StoreOptions};
 use redis::{FromRedisValue, RedisResult};
 use std::os::unix::process::CommandExt;
 use std::process::Command;
@@ -12,8 +13,16 @@ const DURABLE: &str = "appendonly yes\nappendfsync always\nsave \"\"\nrepl-diskl
 pub struct Redis(pub Server);
 
 impl Redis {
-    /// A durable server, with these further lines of configuration.
+    /// A durable server with order counters, and with these further lines of configuration.
     pub fn start(settings: &str) -> Self {
+        let redis = Self::blank(settings);
+        // Some settings are there to make dueq refuse the server.
+        let _ = redis.migrate();
+        redis
+    }
+
+    /// One on which nothing has been stored.
+    pub fn blank(settings: &str) -> Self {
         Self::launch(&format!("{DURABLE}\n{settings}"), &[], free_port())
     }
 
@@ -24,11 +33,22 @@ impl Redis {
             format!("bind 127.0.0.1\nport {port}\n{settings}\n"),
         )
         .unwrap();
-        // Debian's server is this program under another name, and its package starts no service.
-        let mut command =
-            Command::new(env::var("DUEQ_TEST_REDIS_SERVER").unwrap_or("redis-check-rdb".into()));
-        command.arg0("redis-server").arg("./redis.conf").args(flags);
+        let mut command = server();
+        command.arg("./redis.conf").args(flags);
         Self(Server::start(command, port, directory))
+    }
+
+    /// The major and minor version of the servers under test, or zeros if there are none.
+    pub fn version() -> [u32; 2] {
+        let said = server().arg("--version").output().map(|output| output.stdout);
+        let said = String::from_utf8(said.unwrap_or_default()).unwrap();
+        let mut numbers = said.split("v=").skip(1).flat_map(|version| version.split('.'));
+        [(); 2].map(|()| numbers.next().map_or(0, |number| number.parse().unwrap()))
+    }
+
+    pub fn migrate(&self) -> dueq::Result<Store> {
+        let options = StoreOptions { migrate: true, relaxed: true, ..StoreOptions::default() };
+        Store::open(self.url(), &options)
     }
 
     pub fn try_ask<T: FromRedisValue>(&self, words: &str) -> RedisResult<T> {
@@ -45,11 +65,35 @@ impl Redis {
         self.ask::<redis::Value>(words);
     }
 
+    /// A field of `INFO`, or nothing if the server gives none.
+    pub fn info(&self, name: &str) -> String {
+        let (text, prefix) = (self.ask::<String>("INFO all"), format!("{name}:"));
+        text.lines().find_map(|line| line.strip_prefix(&prefix)).unwrap_or_default().into()
+    }
+
+    pub fn await_info(&self, name: &str, value: &str) {
+        eventually(&format!("{name}:{value}"), || self.info(name) == value);
+    }
+
+    /// Stops the process for good, with its connections left open.
+    pub fn freeze(&self) {
+        let process = self.info("process_id").parse().unwrap();
+        // SAFETY: it is our own child, and has not been waited for.
+        assert_eq!(unsafe { libc::kill(process, libc::SIGSTOP) }, 0);
+    }
+
+    /// Unlike a kill, this also ends a child that is saving or rewriting.
+    pub fn shut_down(&self) {
+        self.tell("CONFIG SET appendonly no");
+        assert!(self.try_ask::<()>("SHUTDOWN NOSAVE").is_err());
+    }
+
     pub fn replica(&self) -> Self {
         let online = || self.ask::<String>("INFO replication").matches("state=online").count();
         let (before, replica) =
-            (online(), Self::start(&format!("replicaof 127.0.0.1 {}", self.0.port)));
+            (online(), Self::blank(&format!("replicaof 127.0.0.1 {}", self.0.port)));
         eventually("the replica to catch up", || online() > before);
+        replica.await_info("master_link_status", "up");
         replica
     }
 }
@@ -78,7 +122,7 @@ pub struct Sentinels {
 
 impl Sentinels {
     pub fn start() -> Self {
-        let master = Redis::start("");
+        let master = Redis::blank("");
         let (first, second) = (master.replica(), master.replica());
         let settings = format!(
             "sentinel monitor shop 127.0.0.1 {} 2\nsentinel down-after-milliseconds shop 2000\nsentinel failover-timeout shop 3000",
@@ -107,7 +151,7 @@ pub struct Cluster(pub [Redis; 3]);
 
 impl Cluster {
     pub fn start() -> Self {
-        let nodes = [(); 3].map(|()| Redis::start("cluster-enabled yes"));
+        let nodes = [(); 3].map(|()| Redis::blank("cluster-enabled yes"));
         let mut create = Command::new("redis-cli");
         create.args(["--cluster", "create"]).args(hosts(&nodes).split(',')).arg("--cluster-yes");
         super::output_of(&mut create);
@@ -145,6 +189,45 @@ impl Target for Cluster {
     fn url(&self) -> String {
         format!("redis+cluster://{}", hosts(&self.0))
     }
+}
+
+/// A cluster with one master, which serves every slot.
+pub struct Shard {
+    pub master: Redis,
+    pub replicas: Vec<Redis>,
+}
+
+impl Shard {
+    pub fn start(replicas: usize, settings: &str) -> Self {
+        let start = || Redis::blank(&format!("cluster-enabled yes\n{settings}"));
+        let (master, replicas) = (start(), Vec::from_iter((0..replicas).map(|_| start())));
+        let slots = Vec::from_iter((0..16384).map(|slot| slot.to_string()));
+        master.tell(&format!("CLUSTER ADDSLOTS {}", slots.join(" ")));
+        let replicate = format!("CLUSTER REPLICATE {}", master.ask::<String>("CLUSTER MYID"));
+        for replica in &replicas {
+            replica.tell(&format!("CLUSTER MEET 127.0.0.1 {}", master.0.port));
+            eventually("the nodes to meet", || replica.try_ask::<()>(&replicate).is_ok());
+            replica.await_info("master_link_status", "up");
+        }
+        eventually("the cluster to form", || {
+            master.ask::<String>("CLUSTER INFO").contains("cluster_state:ok")
+        });
+        Self { master, replicas }
+    }
+}
+
+impl Target for Shard {
+    fn url(&self) -> String {
+        format!("redis+cluster://127.0.0.1:{}", self.master.0.port)
+    }
+}
+
+/// Debian's server is this program under another name, and its package starts no service.
+fn server() -> Command {
+    let mut command =
+        Command::new(env::var("DUEQ_TEST_REDIS_SERVER").unwrap_or("redis-check-rdb".into()));
+    command.arg0("redis-server");
+    command
 }
 
 fn hosts(servers: &[Redis; 3]) -> String {

@@ -26,9 +26,25 @@ type Bytes = Vec<u8>;
 type StoredRow = (i64, i64, i64, i64, i64, i64, i64, usize, Bytes, Bytes, Option<Bytes>);
 
 impl RedisConnection {
-    fn on_queue(&self, lua: Lua, queue: &QueueName) -> Cmd {
-        let need = if matches!(lua, Lua::Apply) { self.shared.write } else { self.shared.read };
-        self.shared.scripts.call(lua, &scripts::keys_of(queue), need)
+    /// Creates the hash of order counters, where there can be any. Queues need nothing.
+    pub fn migrate(&mut self) -> Result<()> {
+        if !self.is_single() {
+            return Ok(());
+        }
+        // A server that is unsynced or replicated today may be fit for counters tomorrow.
+        self.query(&self.on_counters(Lua::Migrate, Need::Relaxed))
+    }
+
+    fn is_single(&self) -> bool {
+        matches!(self.shared.finder.address.topology, Topology::Single)
+    }
+
+    fn on_counters(&self, lua: Lua, need: Need) -> Cmd {
+        self.shared.scripts.call(lua, &[scripts::ORDERS_KEY.into()], need)
+    }
+
+    fn on_queue(&self, lua: Lua, queue: &QueueName, need: Need) -> Cmd {
+        self.shared.scripts.call(lua, &scripts::keys_of(queue), self.shared.need(need))
     }
 
     fn query<T: FromRedisValue>(&mut self, command: &Cmd) -> Result<T> {
@@ -75,7 +91,10 @@ impl Connection for RedisConnection {
         // A claim's size is unknown until it comes, so the script is told how much would be safe.
         let claims = ops.iter().any(|op| matches!(op.action, Action::Claim { .. }));
         let room = if claims && check_memory(2 * MAX_BODY).is_ok() { 2 * MAX_BODY } else { SMALL };
-        let mut command = self.on_queue(Lua::Apply, queue);
+        // A batch with a send always writes, and a claim that finds nothing promises nothing.
+        let only_claims = ops.iter().all(|op| matches!(op.action, Action::Claim { .. }));
+        let need = if sends > 0 || only_claims { Need::Write } else { Need::Lookup };
+        let mut command = self.on_queue(Lua::Apply, queue, need);
         command.arg(queue.as_bytes()).arg((token, sends, room));
         ops.iter().for_each(|op| push(&mut command, &op.action));
         let answer = |answer| match answer {
@@ -92,14 +111,16 @@ impl Connection for RedisConnection {
     }
 
     fn next_visible(&mut self, queue: &QueueName) -> Result<Option<i64>> {
-        self.query(&self.on_queue(Lua::NextVisible, queue))
+        self.query(&self.on_queue(Lua::NextVisible, queue, Need::Read))
     }
 
     fn select(&mut self, queue: &QueueName, selection: &Selection) -> Result<Vec<Row>> {
-        if !matches!(selection, Selection::Range { .. }) {
+        let is_range = matches!(selection, Selection::Range { .. });
+        if !is_range {
             check_memory(MAX_BODY)?;
         }
-        let mut command = self.on_queue(Lua::Select, queue);
+        let need = if is_range { Need::Read } else { Need::Lookup };
+        let mut command = self.on_queue(Lua::Select, queue, need);
         match *selection {
             Selection::Id(id) => command.arg("id").arg(id),
             Selection::Key(ref key) => command.arg("key").arg(key.as_bytes()),
@@ -111,7 +132,7 @@ impl Connection for RedisConnection {
     }
 
     fn census(&mut self, queue: &QueueName) -> Result<[Census; 3]> {
-        let phases: [[i64; 3]; 3] = self.query(&self.on_queue(Lua::Census, queue))?;
+        let phases: [[i64; 3]; 3] = self.query(&self.on_queue(Lua::Census, queue, Need::Read))?;
         Ok(phases.map(|[all, lapsed, oldest_age_ms]| Census { all, lapsed, oldest_age_ms }))
     }
 
@@ -140,11 +161,10 @@ impl Connection for RedisConnection {
     }
 
     fn counter(&mut self, year: i16, change: CounterChange) -> Result<i64> {
-        if !matches!(self.shared.finder.address.topology, Topology::Single) {
+        if !self.is_single() {
             return Err(self.explain(&safety::no_counters()));
         }
-        let mut command =
-            self.shared.scripts.call(Lua::Counter, &[scripts::ORDERS_KEY.into()], Need::Counter);
+        let mut command = self.on_counters(Lua::Counter, Need::Counter);
         self.query(command.arg((year, change.floor, change.add, change.raise_to)))
     }
 }

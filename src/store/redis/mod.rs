@@ -1,13 +1,18 @@
 //! Redis and Valkey: on one server, under Sentinel, or in a cluster.
 
 mod address;
+mod aof;
 mod connection;
 mod failure;
+mod info;
 mod listener;
 mod node;
+mod pipeline;
+mod replicas;
 mod route;
 mod safety;
 mod scripts;
+mod slots;
 
 use super::StoreOptions;
 use super::backend::{Backend, Connection, Profile, Sharing};
@@ -32,29 +37,37 @@ const POLL: Duration = Duration::from_secs(1);
 pub struct Redis {
     shared: Arc<Shared>,
     is_opening: AtomicBool,
+    migrates: bool,
     listener: Mutex<Option<Listener>>,
 }
 
 struct Shared {
     finder: Finder,
     scripts: Scripts,
-    read: Need,
-    write: Need,
+    relaxed: bool,
     bells: Bells,
+}
+
+impl Shared {
+    /// What a call on a queue needs of this store.
+    fn need(&self, unless_relaxed: Need) -> Need {
+        if self.relaxed { Need::Relaxed } else { unless_relaxed }
+    }
 }
 
 impl Redis {
     pub fn new(scheme: &str, rest: &[u8], options: &StoreOptions) -> Result<Self> {
-        let (read, write) = match options.relaxed {
-            true => (Need::RelaxedRead, Need::RelaxedWrite),
-            false => (Need::Read, Need::Write),
-        };
         let finder = Finder::new(Address::parse(scheme, rest)?, options);
-        let shared =
-            Shared { finder, scripts: Scripts::new(), read, write, bells: Bells::default() };
+        let shared = Shared {
+            finder,
+            scripts: Scripts::new(),
+            relaxed: options.relaxed,
+            bells: Bells::default(),
+        };
         Ok(Self {
             shared: Arc::new(shared),
             is_opening: AtomicBool::new(true),
+            migrates: options.migrate,
             listener: Mutex::default(),
         })
     }
@@ -66,14 +79,19 @@ impl Backend for Redis {
     }
 
     fn connect(&self, _deadline: Deadline) -> Result<Box<dyn Connection>> {
-        let Shared { finder, write, .. } = &*self.shared;
+        let (finder, need) = (&self.shared.finder, self.shared.need(Need::Write));
         let explain = |error| failure::explain(&error, &finder.address);
-        let route = finder.route(*write).map_err(explain)?;
-        // Later, each node of a cluster is checked as it is used.
+        let route = finder.route(need).map_err(explain)?;
+        let mut connection = RedisConnection { route, shared: Arc::clone(&self.shared) };
         if self.is_opening.swap(false, Ordering::Relaxed) {
-            finder.check_masters(*write).map_err(explain)?;
+            // Later, each node of a cluster is checked as it is used.
+            finder.check_masters(need).map_err(explain)?;
+            // A later connection must not migrate, or it would restart counters that were lost.
+            if self.migrates {
+                connection.migrate()?;
+            }
         }
-        Ok(Box::new(RedisConnection { route, shared: Arc::clone(&self.shared) }))
+        Ok(Box::new(connection))
     }
 
     fn notifier(&self) -> &dyn Notifier {

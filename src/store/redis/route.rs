@@ -1,22 +1,27 @@
 //! Finds the server for a command: directly, through Sentinel, or by the crate's cluster routing.
 
 use super::address::{self, Address, Topology};
-use super::failure;
+use super::info::Endpoint;
 use super::node::Node;
+use super::replicas::Monitored;
 use super::scripts::Need;
+use super::{failure, slots};
 use crate::StoreOptions;
 use crate::sys::fork_local::ForkLocal;
 use crate::wait::lock;
 use redis::cluster::{ClusterClient, ClusterConnection, Connect};
 use redis::cluster_routing::{RoutingInfo, SingleNodeRoutingInfo};
 use redis::{Cmd, ConnectionAddr, ConnectionLike, RedisConnectionInfo, RedisResult, Value};
-use std::collections::{BTreeSet, HashMap};
+use std::collections::HashMap;
 use std::sync::Mutex;
 use std::time::Duration;
 
+/// How long a login waits for a server on which `appendonly` has just been turned on.
+const AOF_PATIENCE: Duration = Duration::from_millis(500);
+
 pub enum Route {
     Direct(Box<Node>),
-    Cluster { connection: Box<ClusterConnection<Node>>, masters: Vec<(String, u16)> },
+    Cluster { connection: Box<ClusterConnection<Node>>, masters: Vec<Endpoint> },
 }
 
 pub struct Finder {
@@ -49,7 +54,7 @@ impl Finder {
                 "the server is part of a cluster: use redis+cluster://",
             ));
         }
-        node.safety()?.check(need)?;
+        node.check(need, self.aof_patience())?;
         Ok(Route::Direct(Box::new(node)))
     }
 
@@ -57,7 +62,7 @@ impl Finder {
     pub fn check_masters(&self, need: Need) -> RedisResult<()> {
         let masters = lock(&self.masters).clone();
         let mut nodes = masters.iter().flat_map(|master| self.node(master, &self.address.login));
-        nodes.try_for_each(|mut node| node.safety()?.check(need))
+        nodes.try_for_each(|mut node| node.check(need, self.aof_patience()))
     }
 
     pub fn any_master(&self) -> RedisResult<Node> {
@@ -76,25 +81,13 @@ impl Finder {
         let (host, port) =
             master.ok_or_else(|| failure::unavailable("Sentinel knows no service of that name"))?;
         let replicas: Vec<HashMap<String, String>> = ask("REPLICAS").query(&mut sentinel)?;
-        let is_live = |replica: &HashMap<String, String>| {
-            replica
-                .get("flags")
-                .is_some_and(|flags| !flags.contains("down") && !flags.contains("disconnected"))
-        };
 
         let mut master = self.node(&self.address.host(host, port), &self.address.login)?;
-        master.under_sentinel = true;
-        // In a planned failover the old master lives on, and would confirm writes that are then
-        // thrown away. The only sign is that the promoted replica has left it, so all must be there.
-        let (live, safety) =
-            (replicas.iter().filter(|replica| is_live(replica)).count(), master.safety()?);
-        if !self.relaxed && safety.replicas < live {
-            return Err(failure::unavailable(
-                "a replica has left the master: a failover may be under way",
-            ));
+        if self.relaxed {
+            master.safety()?;
+        } else {
+            master.expect_replicas(replicas.iter().filter_map(Monitored::unless_down).collect())?;
         }
-        let confirmations = live.min(safety.online_replicas);
-        master.confirmations = master.confirmations.max(confirmations);
         Ok(master)
     }
 
@@ -132,6 +125,10 @@ impl Finder {
 
     fn node(&self, host: &ConnectionAddr, login: &RedisConnectionInfo) -> RedisResult<Node> {
         Node::connect(self.address.info(host, login)?, Some(self.connect_timeout()))
+    }
+
+    fn aof_patience(&self) -> Duration {
+        AOF_PATIENCE.min(self.timeout / 8)
     }
 
     /// Where there are other hosts, it leaves time to try them.
@@ -177,20 +174,8 @@ impl Route {
     }
 }
 
-fn masters_of(cluster: &mut ClusterConnection<Node>) -> RedisResult<Vec<(String, u16)>> {
-    let slots: Vec<Vec<Value>> = redis::cmd("CLUSTER").arg("SLOTS").query(cluster)?;
-    let masters: BTreeSet<_> =
-        slots.iter().filter_map(|range| host_and_port(range.get(2)?)).collect();
-    Ok(masters.into_iter().collect())
-}
-
-fn host_and_port(node: &Value) -> Option<(String, u16)> {
-    match node.as_sequence()? {
-        [Value::BulkString(host), Value::Int(port), ..] if !host.is_empty() => {
-            Some((String::from_utf8_lossy(host).into(), *port as u16))
-        }
-        _ => None,
-    }
+fn masters_of(cluster: &mut ClusterConnection<Node>) -> RedisResult<Vec<Endpoint>> {
+    slots::masters(&slots::command().query::<Vec<_>>(cluster)?)
 }
 
 /// The first success, or else the last failure.

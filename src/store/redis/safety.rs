@@ -1,78 +1,66 @@
 //! What a server's settings let it promise.
 
 use super::failure;
+use super::info::Info;
+use super::pipeline::{self, command, if_allowed};
 use super::route::Route;
 use super::scripts::{Need, WAKE_CHANNEL};
-use redis::{Connection, InfoDict, RedisResult};
+use redis::{Cmd, Connection, InfoDict, RedisResult, Value};
 
 /// Each must have this value for a write to be on disk before its answer.
 const SYNCED: [(&str, &str); 3] =
     [("appendonly", "yes"), ("appendfsync", "always"), ("no-appendfsync-on-rewrite", "no")];
 
+/// The major and minor version.
+pub type Version = [u32; 2];
+
 pub struct Safety {
+    pub info: Info,
+    pub version: Version,
     /// Why no queue may live here.
     unfit: Option<String>,
     /// Why a crash could lose writes.
     unsynced: Option<String>,
-    is_replica: bool,
+    pub is_replica: bool,
     pub in_cluster: bool,
-    /// Those that are attached, those of them that have caught up, and those that also answer.
-    pub replicas: usize,
-    pub online_replicas: usize,
-    pub prompt_replicas: usize,
-    /// `min-replicas-to-write` is set, which Redis 6 does not apply to scripts by itself.
-    pub demands_replica: bool,
+    has_replicas: bool,
+    /// The seconds of silence after which a cluster takes a node for dead.
+    pub node_timeout: u64,
 }
 
 impl Safety {
     pub fn read(connection: &mut Connection) -> RedisResult<Self> {
-        let text = if_allowed::<String>(connection, &redis::cmd("INFO"))?;
-        let mut problems = Vec::from_iter(
-            text.is_none().then(|| "this user cannot run INFO to check the server".to_owned()),
-        );
-        for (setting, needed) in SYNCED {
-            let found = if_allowed::<Vec<String>>(
-                connection,
-                redis::cmd("CONFIG").arg("GET").arg(setting),
-            )?;
-            problems.extend(match found.unwrap_or_default().get(1) {
-                Some(value) if value == needed => None,
-                Some(value) => Some(format!("{setting} is {value}, and must be {needed}")),
-                None => Some(format!("{setting} cannot be read with CONFIG GET")),
-            });
-        }
-        let unsynced = (!problems.is_empty()).then(|| problems.join("; "));
+        let [first, second, third] = ask_for_settings();
+        let (info, node_timeout) = (redis::cmd("INFO"), ask_for("cluster-node-timeout"));
+        let [info, node_timeout, settings @ ..] =
+            pipeline::run(connection, [&info, &node_timeout, &first, &second, &third].map(Some))?;
+        let (text, unsynced) = (if_allowed::<String>(info)?, why_unsynced(settings)?);
+        let unsynced = match text {
+            None => Some("this user cannot run INFO to check the server".to_owned()),
+            Some(_) => unsynced,
+        };
 
-        let text = text.unwrap_or_default();
-        let info = InfoDict::new(&text);
-        let get = |name| info.get::<String>(name).unwrap_or_default();
-        let version: Vec<u32> = get("redis_version").split('.').flat_map(str::parse).collect();
-        let unfit = if !version.is_empty() && version[..] < [6, 2][..] {
-            Some(format!(
-                "the server is version {}, and must be 6.2 or later",
-                get("redis_version")
-            ))
-        } else if get("maxmemory_policy").starts_with("allkeys") && get("maxmemory") != "0" {
-            Some(format!(
-                "maxmemory-policy is {}, which evicts messages: use noeviction",
-                get("maxmemory_policy")
-            ))
+        let info = Info(text.unwrap_or_default());
+        let (version_text, policy) = (info.text("redis_version"), info.text("maxmemory_policy"));
+        let mut numbers = version_text.split('.').flat_map(str::parse);
+        let version = [(); 2].map(|()| numbers.next().unwrap_or(0));
+        let unfit = if version != [0, 0] && version < [6, 2] {
+            Some(format!("the server is version {version_text}, and must be 6.2 or later"))
+        } else if policy.starts_with("allkeys") && info.text("maxmemory") != "0" {
+            Some(format!("maxmemory-policy is {policy}, which evicts messages: use noeviction"))
         } else {
             None
         };
-        let online = || text.lines().filter(|line| line.contains("state=online"));
-        // A replica reports every second, and its lag is the seconds since it last did.
-        let is_prompt =
-            |line: &&str| line.split(',').any(|field| matches!(field, "lag=0" | "lag=1"));
+        let node_timeout_ms = value_of(node_timeout)?.and_then(|text| text.parse().ok());
         Ok(Self {
+            version,
             unfit,
             unsynced,
-            is_replica: get("role") == "slave",
-            in_cluster: get("cluster_enabled") == "1",
-            replicas: info.get("connected_slaves").unwrap_or(0),
-            demands_replica: info.contains_key(&"min_slaves_good_slaves"),
-            online_replicas: online().count(),
-            prompt_replicas: online().filter(is_prompt).count(),
+            is_replica: info.text("role") == "slave",
+            in_cluster: info.is_set("cluster_enabled"),
+            has_replicas: !info.replicas().is_empty(),
+            node_timeout: node_timeout_ms.unwrap_or(u64::MAX).div_ceil(1000),
+            info,
         })
     }
 
@@ -86,14 +74,39 @@ impl Safety {
             (_, Some(why)) if need == Need::Counter => {
                 format!("an order number could be issued twice, since {why}")
             }
-            (_, Some(why)) if !need.is_relaxed() => {
+            (_, Some(why)) if need != Need::Relaxed => {
                 format!("{why}. DUEQ_STORE_RELAXED accepts that for queues")
             }
-            _ if need == Need::Counter && self.replicas > 0 => return Err(no_counters()),
+            _ if need == Need::Counter && self.has_replicas => return Err(no_counters()),
             _ => return Ok(()),
         };
         Err(failure::unsupported(refusal))
     }
+}
+
+/// The commands whose answers `why_unsynced` takes.
+pub fn ask_for_settings() -> [Cmd; 3] {
+    SYNCED.map(|(setting, _)| ask_for(setting))
+}
+
+pub fn why_unsynced(answers: [Value; 3]) -> RedisResult<Option<String>> {
+    let mut problems = Vec::new();
+    for ((setting, needed), answer) in SYNCED.into_iter().zip(answers) {
+        problems.extend(match value_of(answer)? {
+            Some(value) if value == needed => None,
+            Some(value) => Some(format!("{setting} is {value}, and must be {needed}")),
+            None => Some(format!("{setting} cannot be read with CONFIG GET")),
+        });
+    }
+    Ok((!problems.is_empty()).then(|| problems.join("; ")))
+}
+
+fn ask_for(setting: &str) -> Cmd {
+    command(&["CONFIG", "GET", setting])
+}
+
+fn value_of(answer: Value) -> RedisResult<Option<String>> {
+    Ok(if_allowed::<Vec<String>>(answer)?.unwrap_or_default().into_iter().nth(1))
 }
 
 pub fn troubles(route: &mut Route) -> Vec<(&'static str, &'static str)> {
@@ -123,15 +136,4 @@ pub fn no_counters() -> redis::RedisError {
     failure::unsupported(
         "order numbers need a single server with no replicas, since a failover can take a counter back",
     )
-}
-
-/// `None` if the command is forbidden or has been renamed away, as hosted services do.
-fn if_allowed<T: redis::FromRedisValue>(
-    connection: &mut Connection,
-    command: &redis::Cmd,
-) -> RedisResult<Option<T>> {
-    match command.query(connection) {
-        Err(error) if matches!(error.code(), Some("NOPERM" | "ERR")) => Ok(None),
-        result => result.map(Some),
-    }
 }

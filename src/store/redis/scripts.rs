@@ -1,7 +1,8 @@
 //! The Lua scripts, and the keys that they are given.
 
+use super::pipeline::{self, command, refusal};
 use crate::store::QueueName;
-use redis::{Cmd, Script};
+use redis::{Cmd, Connection, RedisResult, Script, Value};
 
 macro_rules! on_queue {
     ($name:literal) => {
@@ -16,15 +17,19 @@ pub enum Lua {
     Select,
     Census,
     Counter,
+    Migrate,
+    Touch,
 }
 
 /// In the order of `Lua`.
-pub const SOURCES: [&str; 5] = [
+const SOURCES: [&str; 7] = [
     on_queue!("apply"),
     on_queue!("next_visible"),
     on_queue!("select"),
     on_queue!("census"),
     include_str!("lua/counter.lua"),
+    include_str!("lua/migrate.lua"),
+    include_str!("lua/touch.lua"),
 ];
 
 /// In the order that `queue.lua` expects.
@@ -37,37 +42,33 @@ pub const WAKE_CHANNEL: &str = "dueq:wake";
 
 /// What a script needs of the node that runs it. It travels as the script's first argument, since
 /// in a cluster only the crate's routing knows which node that will be.
-#[derive(Clone, Copy, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Need {
+    Relaxed,
     Read,
-    RelaxedRead,
+    /// What the script writes must outlive a crash or a failover.
     Write,
-    RelaxedWrite,
+    /// So must what it reads, since an answer such as "not found" may rest on another's write.
+    Lookup,
     Counter,
 }
 
 impl Need {
-    const ALL: [Self; 5] =
-        [Self::Read, Self::RelaxedRead, Self::Write, Self::RelaxedWrite, Self::Counter];
+    const ALL: [Self; 5] = [Self::Relaxed, Self::Read, Self::Write, Self::Lookup, Self::Counter];
 
     /// Of a command that `Scripts::call` made.
     pub fn of(command: &Cmd) -> Option<Self> {
-        let mut arguments = command.args_iter().filter_map(|argument| match argument {
-            redis::Arg::Simple(bytes) => Some(bytes),
-            _ => None,
-        });
-        arguments.next().filter(|name| name == b"EVALSHA")?;
-        let keys = arguments.nth(1)?[0] - b'0';
-        Self::ALL.get(usize::from(arguments.nth(keys.into())?[0] - b'0')).copied()
+        argument(command, 0).filter(|name| name == b"EVALSHA")?;
+        Self::ALL.get(number(command, 3 + number(command, 2)?)?).copied()
     }
 
-    pub fn is_relaxed(self) -> bool {
-        matches!(self, Self::RelaxedRead | Self::RelaxedWrite)
+    pub fn is_durable(self) -> bool {
+        matches!(self, Self::Write | Self::Lookup | Self::Counter)
     }
 }
 
 /// The hash of each script.
-pub struct Scripts([Script; 5]);
+pub struct Scripts([Script; SOURCES.len()]);
 
 impl Scripts {
     pub fn new() -> Self {
@@ -81,6 +82,49 @@ impl Scripts {
         command.arg(need as i64);
         command
     }
+}
+
+/// Gives the server's answer for each script.
+pub fn load(server: &mut Connection) -> RedisResult<[Value; SOURCES.len()]> {
+    let loads = SOURCES.map(|source| command(&["SCRIPT", "LOAD", source]));
+    pipeline::run(server, loads.each_ref().map(Some))
+}
+
+/// A write that changes nothing, given a key that never exists.
+pub fn touch(absent_key: &[u8]) -> Cmd {
+    let script = Script::new(SOURCES[Lua::Touch as usize]);
+    redis::cmd("EVALSHA").arg((script.get_hash(), 1, absent_key)).clone()
+}
+
+/// Runs `touch`, and then `next` before the server can flush its append-only file.
+pub fn run_touch(
+    server: &mut Connection,
+    absent_key: &[u8],
+    next: Option<&Cmd>,
+) -> RedisResult<[Value; 2]> {
+    let touch = touch(absent_key);
+    let answers = pipeline::run(server, [Some(&touch), next])?;
+    if refusal(&answers[0]) != Some("NOSCRIPT") {
+        return Ok(answers);
+    }
+    load(server)?;
+    pipeline::run(server, [Some(&touch), next])
+}
+
+/// The key that never exists, of a call on a queue.
+pub fn absent_key(call: &Cmd) -> &[u8] {
+    argument(call, 2 + QUEUE_KEYS.len()).unwrap_or_default()
+}
+
+fn argument(command: &Cmd, index: usize) -> Option<&[u8]> {
+    match command.args_iter().nth(index)? {
+        redis::Arg::Simple(bytes) => Some(bytes),
+        _ => None,
+    }
+}
+
+fn number(command: &Cmd, index: usize) -> Option<usize> {
+    str::from_utf8(argument(command, index)?).ok()?.parse().ok()
 }
 
 /// The name in braces decides the cluster slot, so any braces in it are escaped.
@@ -98,4 +142,17 @@ pub fn keys_of(queue: &QueueName) -> [Vec<u8>; 8] {
 pub fn queue_of(counter_key: &[u8]) -> Option<Vec<u8>> {
     let escaped = counter_key.strip_prefix(b"dueq:{")?.strip_suffix(b"}:counter")?;
     Some(percent_encoding::percent_decode(escaped).collect())
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_call_keeps_its_need_with_any_number_of_keys() {
+        for (keys, need) in [0, 1, 9, 10, 12, 100].into_iter().zip(Need::ALL.into_iter().cycle()) {
+            let call = Scripts::new().call(Lua::Apply, &vec![b"dueq:key".to_vec(); keys], need);
+            assert_eq!(Need::of(&call), Some(need), "{keys} keys");
+        }
+    }
 }

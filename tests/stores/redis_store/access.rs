@@ -1,9 +1,9 @@
 //! TLS, Unix sockets and ACL users.
 
-use super::open;
+use super::{add_documented_user, open};
 use crate::support::redis_servers::Redis;
 use crate::support::{EVENTUALLY, Target, free_port, ms, output_of};
-use dueq::{Due, Queue, QueueOptions};
+use dueq::{Due, Orders, OrdersOptions, Queue, QueueOptions, Store, StoreOptions};
 use std::process::Command;
 
 fn check_works(url: &str) {
@@ -22,10 +22,8 @@ cases! {
     }
 
     fn an_acl_user_with_the_documented_rules(_) {
-        let redis = Redis::start("");
-        let page = include_str!("../../../docs/redis.md");
-        let rules = page.split("ACL SETUSER shop on >PASSWORD ").nth(1).unwrap().lines().next().unwrap();
-        redis.tell(&format!("ACL SETUSER shop on >se/cr@t {rules}"));
+        let redis = Redis::blank("");
+        add_documented_user(&redis, "se/cr@t");
         let url = |password| format!("redis://shop:{password}@127.0.0.1:{}", redis.0.port);
         check_works(&url("se%2Fcr%40t"));
         assert_eq!(redis.ask::<Vec<redis::Value>>("ACL LOG"), []);
@@ -41,6 +39,40 @@ cases! {
         }
         redis.tell("ACL SETUSER default resetpass >other");
         assert_fails!(open(&redis.url()), Denied, "password");
+    }
+
+    fn the_documented_rules_reveal_what_the_manual_says(_) {
+        let redis = Redis::blank("masterauth of-the-master");
+        add_documented_user(&redis, "password");
+        redis.tell("SET session:1 private");
+        redis.tell("CONFIG SET requirepass of-the-default-user");
+        let url = format!("redis://shop:password@127.0.0.1:{}", redis.0.port);
+        let store = Store::open(&url, &StoreOptions { migrate: true, ..StoreOptions::default() }).unwrap();
+        Orders::open(&store, &OrdersOptions::default()).unwrap().next("1", "110100", "0001").unwrap();
+
+        let mut shop = redis::Client::open(url).unwrap().get_connection().unwrap();
+        let mut ask = |words: &[&str]| format!("{:?}", redis::Cmd::new().arg(words).query::<redis::Value>(&mut shop));
+        assert!(ask(&["CONFIG", "GET", "requirepass"]).contains("of-the-default-user"));
+        assert!(ask(&["CONFIG", "GET", "masterauth"]).contains("of-the-master"));
+        assert!(ask(&["SCAN", "0"]).contains("session:1"));
+        assert!(ask(&["INFO"]).contains("redis.conf"));
+        assert!(ask(&["HGETALL", "session:1"]).contains("permissions"));
+    }
+
+    fn a_service_that_hides_config_keeps_relaxed_queues_only(_) {
+        for hiding in ["rename-command CONFIG \"\"", "user default on nopass ~* &* +@all -config"] {
+            let redis = Redis::blank(hiding);
+            assert_fails!(open(&redis.url()), Unsupported, "cannot be read with CONFIG GET. DUEQ_STORE_RELAXED");
+            let store = redis.migrate().unwrap();
+            let queue = Queue::open(&store, "queue", &QueueOptions::default()).unwrap();
+            queue.send(b"", Some(b"cancelled"), Due::NOW).and(queue.cancel(b"cancelled")).unwrap();
+            queue.send(b"", None, Due::In(ms(20))).unwrap();
+            queue.receive(EVENTUALLY).unwrap().ack().unwrap();
+            assert_eq!((store.queues().unwrap(), queue.stats().unwrap().ready), (vec![b"queue".to_vec()], 0));
+            assert_fails!(Orders::open(&store, &OrdersOptions::default()), Unsupported, "CONFIG GET");
+        }
+        let evicting = Redis::blank("rename-command CONFIG \"\"\nmaxmemory 100mb\nmaxmemory-policy allkeys-lru");
+        assert_fails!(evicting.migrate(), Unsupported, "maxmemory-policy");
     }
 
     fn tls_is_verified(_) {

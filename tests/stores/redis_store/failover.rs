@@ -71,8 +71,6 @@ cases! {
         let queue = group.open("queue");
         queue.send(b"", None, Due::NOW).unwrap();
         let latecomer = group.servers[0].replica();
-        // Settings are trusted for a second.
-        std::thread::sleep(crate::support::ms(1100));
         queue.send(b"", None, Due::NOW).unwrap();
         latecomer.tell("REPLICAOF NO ONE");
         assert_fails!(queue.send(b"", None, Due::NOW), InDoubt, "WAIT");

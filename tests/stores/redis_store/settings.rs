@@ -48,7 +48,7 @@ cases! {
     }
 
     fn a_full_server_refuses_sends_and_still_drains(_) {
-        let redis = Redis::start("");
+        let redis = Redis::blank("");
         let queue = redis.open("queue");
         (0..40).for_each(|_| queue.send(b"", None, Due::NOW).unwrap());
         redis.tell("CONFIG SET maxmemory 1");
@@ -64,7 +64,7 @@ cases! {
     }
 
     fn an_emptied_queue_leaves_only_its_counter_and_lost_scripts_are_reloaded(_) {
-        let redis = Redis::start("");
+        let redis = Redis::blank("");
         let queue = redis.open("queue");
         queue.send(b"", Some(b"cancelled"), Due::In(HOUR)).unwrap();
         queue.send(b"", Some(b"buried"), Due::NOW).unwrap();

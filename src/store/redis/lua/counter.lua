@@ -4,6 +4,13 @@
 local END = 100000000
 local year, floor, add, raise_to = ARGV[2], tonumber(ARGV[3]), tonumber(ARGV[4]), tonumber(ARGV[5])
 
+-- A missing year is a new one, but a missing hash may have been flushed with numbers already issued.
+if redis.call('HLEN', KEYS[1]) == 0 then
+  return redis.error_reply('DUEQSCHEMA the order counters (' .. KEYS[1] .. ') are missing: run `dueq migrate`, '
+    .. 'or open the store with DUEQ_STORE_MIGRATE. If numbers were issued before, as after FLUSHDB, '
+    .. 'stop the services first, and give the highest number to `dueq orders raise` before they start')
+end
+
 local before = tonumber(redis.call('HGET', KEYS[1], year) or 1)
 local after = math.min(math.max(before + add, raise_to), END)
 if before >= floor and after > before then
