@@ -1,4 +1,5 @@
-/* Takes three order numbers and splits them. Usage: order_numbers [STORE_URL] */
+/* Takes three order numbers and splits them. Usage: order_numbers [STORE_URL]
+ * On a SQL server or Redis, run `dueq migrate` once first. */
 #include "check.h"
 
 int main(int argc, char **argv)

@@ -95,9 +95,9 @@ int main(int argc, char **argv)
         return 2;
     }
     customers = argc == 3 ? read_customers(argv[2], &customer_count) : invent_customers(&customer_count);
+    table_open(argv[1]);
     shop_open(argv[1]);
     /* dueq's handles may cross a fork. The shop's own SQLite connection may not. */
-    table_open(argv[1]);
     table_close();
     sigaction(SIGTERM, &action, NULL);
     detach();

@@ -77,8 +77,8 @@ int main(int argc, char **argv)
     setvbuf(stdout, NULL, _IOLBF, 0);
     customers = argc == 3 ? read_customers(argv[2], &customer_count)
                           : invent_customers(&customer_count);
-    shop_open(argv[1]);
     table_open(argv[1]);
+    shop_open(argv[1]);
     check(dueq_delay_new(DUEQ_ORDER_ID_SIZE, &payments));
 
     for (int i = 0; i < PLACERS + PAYERS + EXPIRERS; i++)

@@ -7,7 +7,11 @@ static dueq_orders *numbers;
 
 void shop_open(const char *url)
 {
-    dueq_store_options store_options = {.size = sizeof store_options, .flags = DUEQ_STORE_MIGRATE};
+    /* Only a new shop migrates. Later, that would restart a counter that had been lost. */
+    dueq_store_options store_options = {
+        .size = sizeof store_options,
+        .flags = table_is_empty() ? DUEQ_STORE_MIGRATE : 0,
+    };
     dueq_queue_options queue_options = {
         .size = sizeof queue_options,
         .lease_ms = 10 * MINUTE_MS,

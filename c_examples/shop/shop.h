@@ -19,7 +19,7 @@ Customer *invent_customers(int *count);
 /* recipe.c: the three steps. Customers are known by their index. */
 extern dueq_queue *timeouts;
 
-void shop_open(const char *url);
+void shop_open(const char *url); /* after table_open() */
 void shop_place(int customer, const char *city, char id[DUEQ_ORDER_ID_SIZE]);
 int shop_pay(const char *id);
 int shop_expire(const char *id);
@@ -28,6 +28,7 @@ void shop_close(void);
 
 /* table.c: the shop's own order table. Paying and expiring say whether they took effect. */
 void table_open(const char *url);
+int table_is_empty(void);
 int table_has_customer(int customer);
 void table_insert(const char *id, int customer, int64_t placed_ms);
 int table_pay(const char *id);

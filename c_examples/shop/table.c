@@ -64,6 +64,11 @@ void table_open(const char *url)
           " placed_ms INTEGER, paid_ms INTEGER, expired_ms INTEGER) WITHOUT ROWID");
 }
 
+int table_is_empty(void)
+{
+    return !query("SELECT 1 FROM orders LIMIT 1");
+}
+
 int table_has_customer(int customer)
 {
     return query("SELECT 1 FROM orders WHERE customer = %d", customer) != 0;
