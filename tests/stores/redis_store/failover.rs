@@ -1,9 +1,9 @@
 //! Traffic through a killed master and through resharding.
 
 use super::open;
-use crate::support::redis_servers::{Cluster, Redis, Sentinels};
+use crate::support::redis_servers::{Cluster, Redis, Sentinels, Shard};
 use crate::support::{HOUR, Target, eventually, in_threads};
-use dueq::{Due, Error, MAX_BATCH, Orders, OrdersOptions, Queue, Timeout};
+use dueq::{Due, Error, MAX_BATCH, Orders, OrdersOptions, Queue, QueueOptions, Timeout};
 use std::collections::HashSet;
 use std::sync::atomic::{AtomicBool, AtomicUsize, Ordering::SeqCst};
 
@@ -74,6 +74,20 @@ cases! {
         queue.send(b"", None, Due::NOW).unwrap();
         latecomer.tell("REPLICAOF NO ONE");
         assert_fails!(queue.send(b"", None, Due::NOW), InDoubt, "WAIT");
+    }
+
+    fn a_cluster_replica_that_takes_over_loses_nothing(_) {
+        for master_dies in [true, false] {
+            let shard = Shard::start(2, "");
+            let url = format!("{},127.0.0.1:{}", shard.url(), shard.replicas[1].0.port);
+            let queue = Queue::open(&open(&url).unwrap(), "queue", &QueueOptions::default()).unwrap();
+            check_traffic_through(&queue, 1, || {
+                if master_dies {
+                    shard.master.0.kill();
+                }
+                shard.replicas[1].tell("CLUSTER FAILOVER TAKEOVER");
+            });
+        }
     }
 
     fn resharding_and_lost_connections_lose_and_repeat_nothing(_) {
