@@ -8,6 +8,7 @@ use dueq::{
     Diagnostic, Error, MAX_SEQUENCE, Orders, OrdersOptions, State, Store, StoreOptions, Timeout,
 };
 use jiff::Timestamp;
+use std::ffi::OsStr;
 use std::io::{self, Write};
 
 /// What opening shows, in the order in which it can fail.
@@ -42,8 +43,7 @@ struct Report<'a> {
 pub fn run(arguments: &StoreArguments, out: &mut dyn Write) -> Result<Exit> {
     let (url, mut report) = (arguments.url()?, Report { out, exit: Exit::Done });
     let opened = Store::open(url, &arguments.for_looking());
-    let scheme = url.as_encoded_bytes().trim_ascii().get(..7).unwrap_or_default();
-    let is_file = scheme.eq_ignore_ascii_case(b"sqlite:");
+    let is_file = has_scheme(url, "sqlite");
     let failed_step = opened.as_ref().err().map(|error| match error {
         Error::Invalid(_) | Error::TooLarge(_) => 0,
         Error::Schema(_) => 4,
@@ -68,8 +68,8 @@ pub fn run(arguments: &StoreArguments, out: &mut dyn Write) -> Result<Exit> {
 
 fn examine(store: &Store, arguments: &StoreArguments, report: &mut Report) -> Result<()> {
     let unsynced = if arguments.relaxed { Exit::NotDoneOrWarning } else { Exit::Failure };
-    match Store::open(arguments.url()?, &StoreOptions { relaxed: false, ..arguments.for_looking() })
-    {
+    let url = arguments.url()?;
+    match Store::open(url, &StoreOptions { relaxed: false, ..arguments.for_looking() }) {
         Ok(_) => report.good("durability", "every write is synced")?,
         Err(error) => {
             report.bad(unsynced, "durability", crate::describe(&error.into()), DURABILITY)?
@@ -126,6 +126,12 @@ fn examine(store: &Store, arguments: &StoreArguments, report: &mut Report) -> Re
         }
         Ok(next) => report.good("numbers", &format!("the next is {next}"))?,
         Err(Error::Unsupported(why)) => report.line("note", "numbers", &why)?,
+        // Queues on Redis need no migration, so a store without counters may be all that is wanted.
+        Err(Error::Schema(why))
+            if !["sqlite", "odbc"].iter().any(|scheme| has_scheme(url, scheme)) =>
+        {
+            report.line("note", "numbers", &why)?
+        }
         Err(error) => report.bad(
             Exit::Failure,
             "numbers",
@@ -134,6 +140,11 @@ fn examine(store: &Store, arguments: &StoreArguments, report: &mut Report) -> Re
         )?,
     }
     Ok(())
+}
+
+fn has_scheme(url: &OsStr, scheme: &str) -> bool {
+    let found = url.as_encoded_bytes().trim_ascii().split(|&byte| byte == b':').next();
+    found.is_some_and(|found| found.eq_ignore_ascii_case(scheme.as_bytes()))
 }
 
 /// Makes each kind of round trip on a queue that does not exist, where none can change anything.

@@ -10,7 +10,7 @@ use crate::store::op::{
     self, Action, Answer, Census, Claimed, CounterChange, Hold, Op, Phase, Row, Selection, When,
 };
 use crate::store::{Body, Connection, MAX_BODY, QueueName};
-use crate::{Error, Result};
+use crate::{Diagnostic, Error, Result};
 use redis::{Cmd, FromRedisValue, RedisError, Value};
 use std::sync::Arc;
 
@@ -155,9 +155,8 @@ impl Connection for RedisConnection {
         Ok(names)
     }
 
-    fn diagnostics(&mut self) -> Result<Vec<crate::Diagnostic>> {
-        let warn = |(problem, remedy)| crate::Diagnostic::warning("server", problem, remedy);
-        Ok(safety::troubles(&mut self.route).into_iter().map(warn).collect())
+    fn diagnostics(&mut self) -> Result<Vec<Diagnostic>> {
+        Ok(safety::diagnostics(&mut self.route))
     }
 
     fn counter(&mut self, year: i16, change: CounterChange) -> Result<i64> {

@@ -5,6 +5,7 @@ use super::info::Info;
 use super::pipeline::{self, command, if_allowed};
 use super::route::Route;
 use super::scripts::{Need, WAKE_CHANNEL};
+use crate::Diagnostic;
 use redis::{Cmd, Connection, InfoDict, RedisResult, Value};
 
 /// Each must have this value for a write to be on disk before its answer.
@@ -109,27 +110,29 @@ fn value_of(answer: Value) -> RedisResult<Option<String>> {
     Ok(if_allowed::<Vec<String>>(answer)?.unwrap_or_default().into_iter().nth(1))
 }
 
-pub fn troubles(route: &mut Route) -> Vec<(&'static str, &'static str)> {
-    let (mut troubles, masters) = (Vec::new(), route.masters());
+pub fn diagnostics(route: &mut Route) -> Vec<Diagnostic> {
+    let (mut found, masters) = (Vec::new(), route.masters());
     let is_full = |info: InfoDict| matches!((info.get::<u64>("used_memory"), info.get("maxmemory")), (Some(used), Some(max @ 1..)) if used >= max);
     let mut memory = |master| {
         redis::from_redis_value(route.ask_master(master, redis::cmd("INFO").arg("memory")).ok()?)
             .ok()
     };
     if (0..masters).filter_map(&mut memory).any(is_full) {
-        troubles.push((
+        found.push(Diagnostic::warning(
+            "server",
             "it has reached maxmemory, and refuses sends",
             "Raise maxmemory, or drain or purge a queue.",
         ));
     }
     // No queue has an empty name, so this wakes nobody.
     if route.ask_master(0, redis::cmd("PUBLISH").arg(WAKE_CHANNEL).arg("")).is_err() {
-        troubles.push((
+        found.push(Diagnostic::warning(
+            "server",
             "this user cannot publish, so receivers wake up to a second late",
             "Grant &dueq:wake +publish +subscribe.",
         ));
     }
-    troubles
+    found
 }
 
 pub fn no_counters() -> redis::RedisError {

@@ -17,7 +17,9 @@ cases! {
         let redis = Redis::blank("");
         redis.open("queue").send(b"", None, Due::NOW).unwrap();
         assert_fails!(orders(&redis.store()), Schema, "run `dueq migrate`");
-        output_of(Command::new(env!("CARGO_BIN_EXE_dueq")).arg("migrate").env("DUEQ_URL", redis.url()));
+        let dueq = |word| output_of(Command::new(env!("CARGO_BIN_EXE_dueq")).arg(word).env("DUEQ_URL", redis.url()));
+        assert!(dueq("doctor").lines().any(|line| line.starts_with("note  numbers") && line.contains("dueq migrate")));
+        dueq("migrate");
         assert_eq!(next(&orders(&redis.store()).unwrap()), Ok(1));
         assert_eq!(next(&orders(&redis.store_with(&migrating())).unwrap()), Ok(2));
     }
