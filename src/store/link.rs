@@ -5,6 +5,7 @@
 //! caller walks away from at its deadline.
 
 use super::backend::{Backend, Connection};
+use crate::sys::fork::ConnectionThread;
 use crate::sys::thread;
 use crate::time::Deadline;
 use crate::wait::Mailbox;
@@ -14,7 +15,7 @@ use std::sync::Arc;
 use std::time::Duration;
 
 /// How long closing waits for the driver to disconnect.
-const FAREWELL: Duration = Duration::from_millis(500);
+pub const CLOSE_WAIT: Duration = Duration::from_millis(500);
 
 type Job = Box<dyn FnOnce(&mut dyn Connection) + Send>;
 
@@ -33,15 +34,24 @@ impl Drop for Jobs {
 }
 
 impl Link {
-    pub fn connect(backend: &Arc<dyn Backend>, deadline: Deadline) -> Result<Self> {
+    /// `login` is dropped when the driver returns, which may be after the deadline.
+    pub fn connect(
+        backend: &Arc<dyn Backend>,
+        login: impl Send + 'static,
+        deadline: Deadline,
+    ) -> Result<Self> {
         if !backend.profile().remote {
             return backend.connect(deadline).map(Self::Local);
         }
         let backend = Arc::clone(backend);
         let ((jobs, inbox), (report, connected)) =
             (Mailbox::<Option<Job>>::pair(), Mailbox::pair());
-        let thread =
-            thread::spawn("dueq-store", move || match caught(move || backend.connect(deadline)) {
+        let counted = ConnectionThread::begin();
+        let thread = thread::spawn("dueq-store", move || {
+            let _counted = counted;
+            let connection = caught(move || backend.connect(deadline));
+            drop(login);
+            match connection {
                 Ok(mut connection) => {
                     report.put(Ok(()));
                     while let Some(job) = inbox.take(Deadline::Never).flatten() {
@@ -51,7 +61,8 @@ impl Link {
                 // No call has been made yet, so none is in doubt.
                 Err(Error::InDoubt(why)) => report.put(Err(Error::Unavailable(why))),
                 Err(error) => report.put(Err(error)),
-            })?;
+            }
+        })?;
         let link = Self::Remote { jobs: Jobs(jobs), thread };
         let silent = || Error::Unavailable("the server did not accept a connection in time".into());
         match connected.take(deadline).unwrap_or_else(|| Err(silent())) {
@@ -93,7 +104,7 @@ impl Link {
 
     /// Disconnects. A driver that is stuck past the deadline is left to finish alone.
     pub fn close(self, deadline: Deadline) {
-        Self::close_all([self], deadline);
+        Self::close_all([self], deadline.min(Deadline::after(CLOSE_WAIT)));
     }
 
     /// Disconnects them all at once, so that several stuck drivers cost one wait.
@@ -103,7 +114,6 @@ impl Link {
             Self::Remote { thread, .. } => Some(thread),
         };
         let ending: Vec<_> = links.into_iter().filter_map(end).collect();
-        let deadline = deadline.min(Deadline::after(FAREWELL));
         ending.into_iter().for_each(|thread| thread.join(deadline));
     }
 }

@@ -1,19 +1,22 @@
 //! A bounded set of connections, opened on demand and closed before a fork.
 
 use super::backend::{Backend, Connection};
-use super::link::Link;
+use super::link::{CLOSE_WAIT, Link};
 use crate::sys::fork::{self, ForkAware};
 use crate::sys::fork_local::ForkLocal;
 use crate::time::Deadline;
 use crate::wait::lock;
 use crate::{Error, Result};
 use std::mem;
-use std::sync::{Arc, Condvar, Mutex, PoisonError};
+use std::sync::{Arc, Condvar, Mutex, MutexGuard, PoisonError, Weak};
 use std::time::{Duration, Instant};
 
 /// On a server that is short of CPU, many logins at once all miss their deadlines, and so do their
 /// retries. A few at a time finish.
 const MAX_LOGINS: usize = 2;
+/// A login still loads the server after its caller has given up. It counts for at most this much
+/// longer, so that a driver that never returns cannot keep the store from reconnecting.
+const ABANDONED_LOGIN: Duration = Duration::from_secs(2);
 
 /// Whether a call may be made again when its answer is lost.
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -37,6 +40,7 @@ pub struct Pool {
     max: usize,
     state: ForkLocal<Mutex<State>>,
     returned: Condvar,
+    this: Weak<Self>,
 }
 
 #[derive(Default)]
@@ -44,7 +48,8 @@ struct State {
     /// The last one is the most recently used.
     idle: Vec<Idle>,
     in_use: usize,
-    logins: usize,
+    /// For each login in progress, the time at which it stops counting.
+    logins: Vec<Deadline>,
     waiting: usize,
 }
 
@@ -61,11 +66,15 @@ struct Place<'a> {
 }
 
 /// A login in progress.
-pub struct Login<'a>(&'a Pool);
+pub struct Login {
+    pool: Weak<Pool>,
+    counts_until: Deadline,
+}
 
 impl Pool {
     pub fn new(max: usize) -> Arc<Self> {
-        let pool = Arc::new(Self { max, state: ForkLocal::default(), returned: Condvar::new() });
+        let (state, returned) = Default::default();
+        let pool = Arc::new_cyclic(|this| Self { max, state, returned, this: this.clone() });
         fork::register(Arc::downgrade(&pool) as _);
         pool
     }
@@ -82,8 +91,8 @@ impl Pool {
         let mut link = match place.idle.take().and_then(|idle| self.vet(idle, access, deadline)) {
             Some(link) => link,
             None => {
-                let _login = login.map_or_else(|| self.begin_login(deadline), Ok)?;
-                Link::connect(backend, deadline)?
+                let login = login.map_or_else(|| self.begin_login(deadline), Ok)?;
+                Link::connect(backend, login, deadline)?
             }
         };
         let result = link.call(deadline, call);
@@ -99,35 +108,53 @@ impl Pool {
     }
 
     /// Waits until another login is within the limit.
-    pub fn begin_login(&self, deadline: Deadline) -> Result<Login<'_>> {
-        let is_at_limit = |state: &mut State| state.logins == MAX_LOGINS;
-        let woken =
-            self.returned.wait_timeout_while(lock(&self.state), deadline.remaining(), is_at_limit);
-        let mut state = woken.unwrap_or_else(PoisonError::into_inner).0;
-        if is_at_limit(&mut state) {
-            return Err(slow_logins());
+    pub fn begin_login(&self, deadline: Deadline) -> Result<Login> {
+        let mut state = lock(&self.state);
+        while !state.may_log_in() {
+            if deadline.has_passed() {
+                return Err(slow_logins());
+            }
+            state = self.wait(state, deadline);
         }
-        Ok(Login::begin(self, &mut state))
+        Ok(self.count_login(&mut state, deadline))
     }
 
     /// A place comes with an idle connection, or else with the right to log in.
-    fn take_place(&self, deadline: Deadline) -> Result<(Place<'_>, Option<Login<'_>>)> {
+    fn take_place(&self, deadline: Deadline) -> Result<(Place<'_>, Option<Login>)> {
         let mut state = lock(&self.state);
-        while state.in_use == self.max || (state.idle.is_empty() && state.logins == MAX_LOGINS) {
+        while state.in_use == self.max || (state.idle.is_empty() && !state.may_log_in()) {
             if deadline.has_passed() {
                 let busy = format!("all {} connections (max_connections) stayed busy", self.max);
                 let is_full = state.in_use == self.max;
                 return Err(if is_full { Error::Unavailable(busy) } else { slow_logins() });
             }
-            state.waiting += 1;
-            let woken = self.returned.wait_timeout(state, deadline.remaining());
-            state = woken.unwrap_or_else(PoisonError::into_inner).0;
-            state.waiting -= 1;
+            state = self.wait(state, deadline);
         }
         state.in_use += 1;
         let idle = state.idle.pop();
-        let login = idle.is_none().then(|| Login::begin(self, &mut state));
+        let login = idle.is_none().then(|| self.count_login(&mut state, deadline));
         Ok((Place { pool: self, idle }, login))
+    }
+
+    /// Sleeps until a place comes free, or a login ends or stops counting.
+    fn wait<'a>(
+        &self,
+        mut state: MutexGuard<'a, State>,
+        deadline: Deadline,
+    ) -> MutexGuard<'a, State> {
+        let wake_at = state.logins.iter().copied().fold(deadline, Deadline::min);
+        state.waiting += 1;
+        let woken = self.returned.wait_timeout(state, wake_at.remaining());
+        let mut state = woken.unwrap_or_else(PoisonError::into_inner).0;
+        state.waiting -= 1;
+        state.logins.retain(|until| !until.has_passed());
+        state
+    }
+
+    fn count_login(&self, state: &mut State, deadline: Deadline) -> Login {
+        let counts_until = deadline.later_by(ABANDONED_LOGIN);
+        state.logins.push(counts_until);
+        Login { pool: self.this.clone(), counts_until }
     }
 
     /// The connection, unless it turns out to be dead.
@@ -158,28 +185,34 @@ impl Pool {
 
     /// The caller holds a fork pass.
     pub fn close_idle(&self, deadline: Deadline) {
-        let idle = mem::take(&mut lock(&self.state).idle);
-        Link::close_all(idle.into_iter().map(|idle| idle.link), deadline);
+        Link::close_all(self.take_idle(), deadline.min(Deadline::after(CLOSE_WAIT)));
+    }
+
+    fn take_idle(&self) -> impl Iterator<Item = Link> {
+        mem::take(&mut lock(&self.state).idle).into_iter().map(|idle| idle.link)
     }
 }
 
 impl ForkAware for Pool {
     fn before_fork(&self, deadline: Deadline) {
-        self.close_idle(deadline);
+        Link::close_all(self.take_idle(), deadline);
     }
 }
 
-impl<'a> Login<'a> {
-    fn begin(pool: &'a Pool, state: &mut State) -> Self {
-        state.logins += 1;
-        Self(pool)
+impl State {
+    fn may_log_in(&self) -> bool {
+        self.logins.iter().filter(|until| !until.has_passed()).count() < MAX_LOGINS
     }
 }
 
-impl Drop for Login<'_> {
+impl Drop for Login {
     fn drop(&mut self) {
-        lock(&self.0.state).logins -= 1;
-        self.0.returned.notify_all();
+        let Some(pool) = self.pool.upgrade() else { return };
+        let logins = &mut lock(&pool.state).logins;
+        if let Some(own) = logins.iter().position(|until| *until == self.counts_until) {
+            logins.swap_remove(own);
+        }
+        pool.returned.notify_all();
     }
 }
 
@@ -196,4 +229,48 @@ impl Drop for Place<'_> {
 
 fn slow_logins() -> Error {
     Error::Unavailable("the store did not accept a connection in time".into())
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::store::backend::{Profile, Sharing};
+    use crate::store::bells::Bells;
+    use crate::time::Deadline::Never;
+    use crate::wait::Mailbox;
+    use std::sync::atomic::{AtomicUsize, Ordering::SeqCst};
+
+    /// Its first `MAX_LOGINS` logins never return, and it refuses the later ones.
+    #[derive(Default)]
+    struct StuckDriver(AtomicUsize, Bells);
+
+    impl Backend for StuckDriver {
+        fn profile(&self) -> Profile {
+            let poll = Duration::ZERO..=Duration::ZERO;
+            Profile { remote: true, sharing: Sharing::Everything, poll }
+        }
+
+        fn connect(&self, _: Deadline) -> Result<Box<dyn Connection>> {
+            if self.0.fetch_add(1, SeqCst) < MAX_LOGINS {
+                Mailbox::<()>::pair().0.take(Never);
+            }
+            Err(Error::Denied("refused".into()))
+        }
+
+        fn bells(&self) -> &Bells {
+            &self.1
+        }
+    }
+
+    #[test]
+    fn a_login_that_outlasts_its_caller_counts_for_a_while() {
+        let (pool, backend) = (Pool::new(8), Arc::new(StuckDriver::default()) as Arc<dyn Backend>);
+        let call = |wait| pool.call(&backend, Access::Read, Deadline::after(wait), |_| Ok(()));
+        let started = Instant::now();
+        for _ in 0..MAX_LOGINS {
+            assert!(matches!(call(Duration::from_millis(200)), Err(Error::Unavailable(_))));
+        }
+        assert!(matches!(call(Duration::from_secs(60)), Err(Error::Denied(_))));
+        assert!(started.elapsed() >= ABANDONED_LOGIN);
+    }
 }

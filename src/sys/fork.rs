@@ -8,18 +8,20 @@
 //! A server may stay silent, so a fork waits only a second for calls to servers. What those calls
 //! change is kept in a `ForkLocal`, which starts afresh in the child if any was still under way.
 
-use super::thread::Uncancellable;
+use super::signals;
+use super::thread::{self, Uncancellable};
 use crate::time::Deadline;
 use crate::{Error, Result};
 use std::cell::Cell;
 use std::marker::PhantomData;
 use std::mem::ManuallyDrop;
-use std::sync::atomic::{AtomicBool, AtomicU32, Ordering};
+use std::sync::atomic::{AtomicBool, AtomicU32, AtomicUsize, Ordering};
 use std::sync::{Condvar, Mutex, MutexGuard, PoisonError, Weak};
 use std::time::Duration;
 
-/// How long a fork waits for calls to servers, and then for all connections to close.
-const CALL_WAIT: Duration = Duration::from_secs(1);
+/// How long a fork waits for calls to servers to end and their connections to close.
+const SERVER_WAIT: Duration = Duration::from_secs(1);
+/// Closing gets this long even if the calls took all of that.
 const CLOSE_WAIT: Duration = Duration::from_millis(250);
 
 /// Something that has connections to close before a fork. It is called on the forking thread, while
@@ -75,6 +77,7 @@ static CHANGED: Condvar = Condvar::new();
 static GENERATION: AtomicU32 = AtomicU32::new(1);
 /// Counts the forks in this process's ancestry that happened during a call to a server.
 static INTERRUPTIONS: AtomicU32 = AtomicU32::new(0);
+static CONNECTION_THREADS: AtomicUsize = AtomicUsize::new(0);
 /// This process was forked by a signal handler that had interrupted a call, with no quiet moment.
 static STRANDED: AtomicBool = AtomicBool::new(false);
 
@@ -115,6 +118,23 @@ pub(crate) fn register(holder: Weak<dyn ForkAware>) {
     let mut gate = lock();
     gate.holders.retain(|holder| holder.strong_count() > 0);
     gate.holders.push(holder);
+}
+
+/// Counts the thread of a connection to a server. Its caller may have given up at a deadline, so no
+/// pass covers it. A fork waits for it as for a call to a server.
+pub(crate) struct ConnectionThread(());
+
+impl ConnectionThread {
+    pub fn begin() -> Self {
+        CONNECTION_THREADS.fetch_add(1, Ordering::SeqCst);
+        Self(())
+    }
+}
+
+impl Drop for ConnectionThread {
+    fn drop(&mut self) {
+        CONNECTION_THREADS.fetch_sub(1, Ordering::SeqCst);
+    }
 }
 
 /// Holds a fork back. A thread that has a local pass must not ask for a remote one.
@@ -196,19 +216,22 @@ extern "C" fn before_fork() {
         return;
     }
     let _uncancellable = Uncancellable::new();
-    let mut gate = lock();
+    // A handler that forked from here on would wait for the lock that this thread holds.
+    signals::block_for_fork();
+    let (mut gate, for_servers) = (lock(), Deadline::after(SERVER_WAIT));
     // Local calls go on while the fork waits for servers.
-    for (scope, deadline) in
-        [(Scope::Remote, Deadline::after(CALL_WAIT)), (Scope::Local, Deadline::Never)]
-    {
+    for (scope, deadline) in [(Scope::Remote, for_servers), (Scope::Local, Deadline::Never)] {
         gate.forks[scope as usize] += 1;
         gate = wait_while(gate, deadline, |gate| gate.inside[scope as usize] > 0);
     }
     // A holder may ask for a pass, and this thread has the gate's lock.
     pretend_inside(1);
-    let deadline = Deadline::after(CLOSE_WAIT);
+    let deadline = for_servers.max(Deadline::after(CLOSE_WAIT));
     gate.holders.iter().filter_map(Weak::upgrade).for_each(|holder| holder.before_fork(deadline));
     pretend_inside(0);
+    while CONNECTION_THREADS.load(Ordering::SeqCst) > 0 && !for_servers.has_passed() {
+        thread::sleep(Duration::from_millis(1));
+    }
     HELD.set(Some(ManuallyDrop::new(gate)));
 }
 
@@ -217,15 +240,19 @@ extern "C" fn in_parent() {
         gate.forks = gate.forks.map(|forks| forks - 1);
         CHANGED.notify_all();
     }
+    signals::restore_in_parent();
 }
 
 extern "C" fn in_child() {
     GENERATION.fetch_add(1, Ordering::Relaxed);
+    let lost_threads = CONNECTION_THREADS.swap(0, Ordering::SeqCst);
     match HELD.take().map(ManuallyDrop::into_inner) {
         Some(mut gate) => {
-            INTERRUPTIONS.fetch_add(u32::from(gate.inside != [0; 2]), Ordering::Relaxed);
+            let was_interrupted = gate.inside != [0; 2] || lost_threads > 0;
+            INTERRUPTIONS.fetch_add(u32::from(was_interrupted), Ordering::Relaxed);
             (gate.inside, gate.forks) = ([0; 2], [0; 2]);
         }
         None => STRANDED.store(true, Ordering::Relaxed),
     }
+    signals::restore_in_child();
 }

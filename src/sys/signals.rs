@@ -1,6 +1,5 @@
-//! The signal masks of dueq's threads.
+//! The signal masks of dueq's threads, and of a thread that forks.
 
-use super::fork;
 use libc::{c_int, sigset_t};
 use std::cell::Cell;
 use std::mem::MaybeUninit;
@@ -22,6 +21,8 @@ const FAILED_WRITES: [c_int; 2] = [libc::SIGPIPE, libc::SIGXFSZ];
 thread_local! {
     /// On one of dueq's threads, the mask of the host's thread that started it.
     static HOST_MASK: Cell<Option<Mask>> = const { Cell::new(None) };
+    /// While this thread forks, the mask that it had before.
+    static BEFORE_FORK: Cell<Option<Mask>> = const { Cell::new(None) };
 }
 
 #[derive(Clone, Copy)]
@@ -42,7 +43,8 @@ impl Mask {
     /// Also lets the host's handlers hear of a callback's failed writes. With no handler those
     /// signals stay blocked, since they would end the process.
     pub fn for_callbacks() -> Self {
-        let is_handled = |signal: &c_int| action(*signal).sa_sigaction != libc::SIG_DFL;
+        let is_handled =
+            |signal: &c_int| !matches!(action(*signal).sa_sigaction, libc::SIG_DFL | libc::SIG_IGN);
         FAILED_WRITES.into_iter().filter(is_handled).fold(Self::all_but_faults(), Self::without)
     }
 
@@ -80,8 +82,14 @@ pub(super) fn action(signal: c_int) -> libc::sigaction {
     }
 }
 
-fork::on_fork!(None, None, Some(restore_host_mask));
+pub(super) fn block_for_fork() {
+    BEFORE_FORK.set(Some(Mask::all_but_faults().install()));
+}
 
-extern "C" fn restore_host_mask() {
-    HOST_MASK.take().map(Mask::install);
+pub(super) fn restore_in_parent() {
+    BEFORE_FORK.take().map(Mask::install);
+}
+
+pub(super) fn restore_in_child() {
+    HOST_MASK.take().or(BEFORE_FORK.take()).map(Mask::install);
 }
