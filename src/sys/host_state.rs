@@ -4,6 +4,7 @@
 use super::{fork, signals};
 use crate::wait::lock;
 use std::ffi::{CStr, CString};
+use std::mem::MaybeUninit;
 use std::ptr;
 use std::sync::Mutex;
 
@@ -32,7 +33,11 @@ impl Drop for HostState {
     fn drop(&mut self) {
         let mut slot = lock(&SAVED);
         let Some(saved) = slot.as_mut() else { return };
-        saved.restore_sigpipe();
+        // Logins also happen in the background, so the host may have set a handler meanwhile.
+        match signals::action(libc::SIGPIPE) {
+            action if is_in_program(action.sa_sigaction) => saved.sigpipe = action,
+            _ => saved.restore_sigpipe(),
+        }
         if locale() != saved.locale {
             // SAFETY: this is a name that the C library gave.
             unsafe { libc::setlocale(libc::LC_ALL, saved.locale.as_ptr()) };
@@ -58,6 +63,21 @@ extern "C" fn restore_in_child() {
         // A fork from a signal handler must not free memory.
         std::mem::forget(saved);
     }
+}
+
+/// Whether the address is in the program's own file, which a driver's code never is.
+fn is_in_program(address: usize) -> bool {
+    let file_at = |address| {
+        let mut found = MaybeUninit::<libc::Dl_info>::zeroed();
+        // SAFETY: the address is only compared, and all zeroes is a valid `Dl_info`.
+        unsafe {
+            let is_found = libc::dladdr(ptr::without_provenance(address), found.as_mut_ptr()) != 0;
+            is_found.then(|| found.assume_init().dli_fbase)
+        }
+    };
+    // SAFETY: the call takes no pointers.
+    let program = unsafe { libc::getauxval(libc::AT_ENTRY) } as usize;
+    file_at(address).is_some_and(|file| Some(file) == file_at(program))
 }
 
 fn locale() -> CString {
