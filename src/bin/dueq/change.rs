@@ -2,11 +2,11 @@
 
 use crate::arguments::{OneMessage, StoreArguments, Which};
 use crate::open::Opened;
-use crate::{text, when};
+use crate::{stdio, text, when};
 use anyhow::{Context, Result, bail};
 use dueq::{Due, MAX_BODY, Queue};
 use std::ffi::OsStr;
-use std::io::{self, IsTerminal, Read, Write};
+use std::io::{self, IsTerminal, Write};
 use std::time::Duration;
 
 pub fn send(store: &StoreArguments, name: &OsStr, key: Option<&OsStr>, due: Due) -> Result<()> {
@@ -14,8 +14,7 @@ pub fn send(store: &StoreArguments, name: &OsStr, key: Option<&OsStr>, due: Due)
     if io::stdin().is_terminal() {
         text::tell("type the body, and end it with Ctrl-D");
     }
-    let mut body = Vec::new();
-    io::stdin().take(MAX_BODY as u64 + 1).read_to_end(&mut body)?;
+    let body = stdio::read_input(MAX_BODY as u64 + 1)?;
     if body.len() > MAX_BODY {
         bail!("the body is larger than the limit of {MAX_BODY} bytes");
     }
@@ -39,6 +38,7 @@ pub fn tell_if_past(due: Due) {
 
 /// A message whose body could not be written is handed back.
 pub fn receive(opened: &Opened, wait: Duration, release: bool, out: &mut dyn Write) -> Result<()> {
+    stdio::check_output()?;
     let message = opened.checked(opened.queue.receive(wait.into()))?;
     let written = text::write_body(message.body(), out);
     if release || written.is_err() {

@@ -7,16 +7,17 @@ mod doctor;
 mod look;
 mod open;
 mod orders;
+mod stdio;
 mod sweep;
 mod text;
 mod threshold;
 mod when;
 
 use anyhow::Result;
-use arguments::{Arguments, Command};
+use arguments::{Arguments, Command, OrdersCommand};
 use clap::{CommandFactory, Parser};
 use dueq::{Dialect, Store, StoreOptions};
-use std::io::{self, Write};
+use std::io::{self, LineWriter, Write};
 use std::process::ExitCode;
 
 /// As monitoring plugins have them.
@@ -31,7 +32,13 @@ enum Exit {
 fn main() -> ExitCode {
     let exit = match Arguments::try_parse() {
         Ok(arguments) => {
-            run(arguments, &mut io::stdout().lock()).unwrap_or_else(|error| report(&error))
+            let may_go_unread = may_go_unread(&arguments.command);
+            let out = stdio::Output::open().map_err(Into::into);
+            match out.and_then(|out| run(arguments, &mut LineWriter::new(out))) {
+                Ok(exit) => exit,
+                Err(error) if may_go_unread && is_broken_pipe(&error) => Exit::Done,
+                Err(error) => report(&error),
+            }
         }
         Err(error) => {
             let _ = error.print();
@@ -41,13 +48,19 @@ fn main() -> ExitCode {
     ExitCode::from(exit as u8)
 }
 
+/// Whether the command has succeeded even if its reader stops early, as `head` does.
+fn may_go_unread(command: &Command) -> bool {
+    !matches!(
+        command,
+        Command::Receive { .. } | Command::Orders(OrdersCommand::Next { .. }) | Command::Doctor
+    )
+}
+
+fn is_broken_pipe(error: &anyhow::Error) -> bool {
+    error.downcast_ref::<io::Error>().is_some_and(|error| error.kind() == io::ErrorKind::BrokenPipe)
+}
+
 fn report(error: &anyhow::Error) -> Exit {
-    if error
-        .downcast_ref::<io::Error>()
-        .is_some_and(|error| error.kind() == io::ErrorKind::BrokenPipe)
-    {
-        return Exit::Done;
-    }
     text::tell(&format!("dueq: {}", describe(error)));
     match error.downcast_ref::<dueq::Error>() {
         Some(error) if !error.is_failure() => Exit::NotDoneOrWarning,

@@ -1,7 +1,7 @@
 //! `orders`.
 
 use crate::arguments::{OrdersCommand, StoreArguments, Year, Zone};
-use crate::{Exit, text};
+use crate::{Exit, stdio, text};
 use anyhow::{Context, Result, bail};
 use dueq::{MAX_SEQUENCE, OrderId, Orders, OrdersOptions, StoreOptions};
 use serde_json::json;
@@ -16,6 +16,7 @@ pub fn run(store: &StoreArguments, command: OrdersCommand, out: &mut dyn Write) 
     };
     match command {
         OrdersCommand::Next { business, city, channel, zone } => {
+            stdio::check_output()?;
             writeln!(out, "{}", open(store.for_changing(), zone)?.next(business, city, channel)?)?;
         }
         OrdersCommand::Parse { number, json } => parse(&number.trim().parse()?, json, out)?,

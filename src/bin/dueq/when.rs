@@ -4,6 +4,9 @@ use jiff::civil::DateTime;
 use jiff::tz::TimeZone;
 use jiff::{SignedDuration, Span, SpanRelativeTo, Timestamp, ZonedDateTime};
 use std::time::Duration;
+use std::{env, fs};
+
+const SYSTEM_ZONE_FILE: &str = "/etc/localtime";
 
 pub fn duration(text: &str) -> Result<Duration, String> {
     let text = text.trim();
@@ -30,7 +33,7 @@ pub fn unix_ms(text: &str) -> Result<i64, String> {
         (Ok(zoned), ..) => zoned.timestamp(),
         (Err(error), ..) if text.contains('[') => return Err(error.to_string()),
         (_, Ok(time), _) => time,
-        (.., Ok(local)) => TimeZone::system()
+        (.., Ok(local)) => system_zone()?
             .to_ambiguous_timestamp(local)
             .unambiguous()
             .map_err(|_| "clocks change around that time: add an offset, such as +01:00")?,
@@ -44,9 +47,28 @@ pub fn unix_ms(text: &str) -> Result<i64, String> {
     Ok(time.as_millisecond() + i64::from(time.subsec_nanosecond() % 1_000_000 > 0))
 }
 
+/// `TimeZone::system` would fall back to UTC without a word.
+fn system_zone() -> Result<TimeZone, String> {
+    TimeZone::try_system().or_else(|_| {
+        let setting = env::var_os("TZ").unwrap_or(SYSTEM_ZONE_FILE.into());
+        let setting = setting.to_string_lossy();
+        let name = setting.strip_prefix(':').unwrap_or(&setting);
+        // A system that names no zone is in UTC, and UTC needs no zone file.
+        let is_unset = name == SYSTEM_ZONE_FILE && fs::symlink_metadata(name).is_err();
+        if is_unset || ["UTC", "GMT"].contains(&name.trim_start_matches("Etc/")) {
+            return Ok(TimeZone::UTC);
+        }
+        Err(format!(
+            "the system's time zone, {name:?}, cannot be found: install tzdata, correct TZ, or add \
+             an offset, such as +08:00"
+        ))
+    })
+}
+
+/// The offset is shown, so the time is true even where UTC has to stand in for the system's zone.
 pub fn show_time(unix_ms: i64) -> String {
-    let local =
-        |time| ZonedDateTime::new(time, TimeZone::system()).strftime("%F %T%:z").to_string();
+    let zone = system_zone().unwrap_or(TimeZone::UTC);
+    let local = |time| ZonedDateTime::new(time, zone).strftime("%F %T%:z").to_string();
     Timestamp::from_millisecond(unix_ms).map_or(format!("{unix_ms} ms"), local)
 }
 

@@ -1,18 +1,13 @@
 //! What is the same on every store.
 
-use super::Dueq;
+use super::{Dueq, fresh};
 use crate::support::redis_servers::Redis;
 use crate::support::{Sqlite, Target, unix_ms};
 use serde_json::json;
 use std::ffi::OsStr;
-use std::io::{BufRead, BufReader};
 use std::os::unix::ffi::OsStrExt;
 
 const NASTY: &[u8] = b"\x1b[2J\"\\\n\t\x7f\xc2\x9b\xe2\x80\xae\xff\xe8\xae\xa2";
-
-fn fresh(sqlite: &Sqlite) -> Dueq {
-    Dueq(format!("sqlite:{}", sqlite.other_file().display()))
-}
 
 cases! {
     on Sqlite;
@@ -65,18 +60,6 @@ cases! {
         dueq.run("migrate").ok();
         ["stats q", "list q", "show q --id 1"].iter().for_each(|words| dueq.run(words).fails(3, "no queue is named"));
         assert_eq!(dueq.run("queues --json").ok(), "[]\n");
-    }
-
-    fn a_closed_pipe_ends_it_quietly_and_loses_no_message(sqlite) {
-        let dueq = fresh(sqlite);
-        dueq.feed(["send", "q"], &vec![b'\n'; 1 << 20]).ok();
-        for words in ["receive q", "stats q --watch=50ms"] {
-            let mut child = dueq.command(words.split(' ')).spawn().unwrap();
-            BufReader::new(child.stdout.take().unwrap()).lines().next().unwrap().unwrap();
-            let output = child.wait_with_output().unwrap();
-            assert!(output.status.success() && output.stderr.is_empty(), "{words}");
-        }
-        assert_eq!(dueq.run("stats q --json").json()["ready"], json!(1));
     }
 
     fn a_counter_is_shown_and_only_ever_raised(sqlite) {

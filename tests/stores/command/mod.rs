@@ -1,14 +1,17 @@
 //! The operator's command.
 
 mod details;
+mod environment;
 mod on_call;
 
 pub use details::CASES as ON_SQLITE;
+pub use environment::CASES as IN_ODD_ENVIRONMENTS;
 pub use on_call::CASES;
 
+use crate::support::Sqlite;
 use std::ffi::OsStr;
 use std::io::Write;
-use std::process::{Command, Stdio};
+use std::process::{Command, Output, Stdio};
 
 struct Dueq(String);
 
@@ -16,6 +19,10 @@ struct Ran {
     status: i32,
     out: Vec<u8>,
     errors: String,
+}
+
+fn fresh(sqlite: &Sqlite) -> Dueq {
+    Dueq(format!("sqlite:{}", sqlite.other_file().display()))
 }
 
 impl Dueq {
@@ -29,16 +36,21 @@ impl Dueq {
     fn feed(&self, arguments: impl IntoIterator<Item = impl AsRef<OsStr>>, input: &[u8]) -> Ran {
         let mut child = self.command(arguments).spawn().unwrap();
         let _ = child.stdin.take().unwrap().write_all(input);
-        let output = child.wait_with_output().unwrap();
-        Ran {
-            status: output.status.code().unwrap(),
-            out: output.stdout,
-            errors: String::from_utf8(output.stderr).unwrap(),
-        }
+        child.wait_with_output().unwrap().into()
     }
 
     fn run(&self, words: &str) -> Ran {
         self.feed(words.split(' '), b"")
+    }
+}
+
+impl From<Output> for Ran {
+    fn from(output: Output) -> Self {
+        Self {
+            status: output.status.code().unwrap(),
+            out: output.stdout,
+            errors: String::from_utf8(output.stderr).unwrap(),
+        }
     }
 }
 

@@ -29,6 +29,7 @@ pub fn register(suite: &mut Suite) {
         .cases(spelling::CASES)
         .cases(waiting::CASES)
         .cases(crate::command::ON_SQLITE)
+        .cases(crate::command::IN_ODD_ENVIRONMENTS)
         .with_programs(|group| group.shared(&[programs::CASES, crate::shop::CASES]))
         .needs(as_root::is_root(), "the cases that change user, which need root")
         .cases(users::CASES)
