@@ -5,6 +5,7 @@ project(dueq_tests C)
 find_package(dueq REQUIRED)
 find_package(Threads REQUIRED)
 find_program(VALGRIND valgrind REQUIRED)
+find_library(JEMALLOC libjemalloc_pic.a REQUIRED)
 
 set(CMAKE_C_STANDARD 11)
 add_compile_options(-g -O1 -Wall -Wextra -Wpedantic -Werror)
@@ -25,6 +26,12 @@ function(c_test name)
   set_tests_properties(${name}_static ${name}_valgrind PROPERTIES TIMEOUT 300)
 endfunction()
 
+# Runs a command in a directory of its own, for a program that Valgrind would disturb.
+function(plain_test name)
+  add_test(NAME ${name} COMMAND ${scratch} ${ARGN})
+  set_tests_properties(${name} PROPERTIES TIMEOUT 120)
+endfunction()
+
 # Runs NAME.sh, with the installed prefix as its argument.
 function(script_test name)
   add_test(NAME ${name} COMMAND ${scratch} ${CMAKE_CURRENT_SOURCE_DIR}/${name}.sh ${dueq_DIR}/../../..)
@@ -32,10 +39,16 @@ endfunction()
 
 c_test(bad_arguments sqlite:test.db)
 c_test(calls sqlite:test.db)
+c_test(cancellation sqlite:test.db)
 c_test(classic)
 c_test(event_loop sqlite:test.db)
 c_test(fork sqlite:test.db)
+c_test(ring_misuse)
+# Valgrind needs this to resume a thread after a page fault.
+set_tests_properties(ring_misuse_valgrind PROPERTIES
+  ENVIRONMENT VALGRIND_OPTS=--px-default=allregs-at-mem-access)
 c_test(signals sqlite:test.db)
+c_test(time_zone sqlite:test.db)
 c_test(workers sqlite:test.db)
 script_test(abi)
 script_test(headers)
@@ -54,10 +67,30 @@ foreach(name closed_descriptors fork_own_sqlite wal_reset)
 endforeach()
 target_sources(wal_reset PRIVATE checkpoint_pauses.c)
 
-# The store tests run these.
-foreach(name memory_cap outage sigpipe sql_dequeue)
+# The store tests run those of these that have no test below.
+foreach(name callback_thread driver_login fork_in_handler fork_silent_server memory_cap outage sigpipe
+    sql_dequeue stop_in_outage)
   add_executable(${name} ${name}.c)
-  target_link_libraries(${name} dueq::dueq)
+  target_link_libraries(${name} dueq::dueq Threads::Threads)
+endforeach()
+
+foreach(case broken_pipe child crash large_frame)
+  plain_test(callback_thread_${case}
+    sh -c "ulimit -s 65536 && exec \"$0\" ${case}" $<TARGET_FILE:callback_thread>)
+endforeach()
+
+plain_test(fork_in_handler $<TARGET_FILE:fork_in_handler>)
+
+add_library(mock_driver MODULE mock_driver.c)
+set_target_properties(driver_login PROPERTIES ENABLE_EXPORTS ON)
+plain_test(driver_login $<TARGET_FILE:driver_login> odbc:Driver=$<TARGET_FILE:mock_driver>)
+
+# A static jemalloc has fork handlers of its own, which lock the allocator.
+foreach(kind dueq static)
+  add_executable(fork_jemalloc_${kind} fork.c)
+  target_link_libraries(fork_jemalloc_${kind} dueq::${kind} ${JEMALLOC} Threads::Threads m)
+  target_link_options(fork_jemalloc_${kind} PRIVATE -Wl,--undefined=mallctl)
+  plain_test(fork_jemalloc_${kind} $<TARGET_FILE:fork_jemalloc_${kind}> sqlite:test.db)
 endforeach()
 
 add_executable(classic_sized classic.c)

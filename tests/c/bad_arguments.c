@@ -197,6 +197,8 @@ static void receiving(dueq_queue *queue)
     TOO_LARGE(dueq_bury(message, too_long), "reason");
     INVALID(dueq_bury(NULL, NULL), "message");
     INVALID(dueq_extend(message, INT64_MAX), "lease_ms");
+    INVALID(dueq_extend(message, DUEQ_FOREVER), "lease_ms is negative");
+    INVALID(dueq_extend(message, INT64_MIN), "lease_ms is negative");
     INVALID(dueq_extend(NULL, 0), "message");
     OK(dueq_ack(message));
     dueq_message_free(message);

@@ -1,6 +1,7 @@
 /* Under a cap on memory, each huge request is refused or served, and the host lives. */
 #include "expect.h"
 #include <malloc.h>
+#include <stdatomic.h>
 #include <sys/resource.h>
 
 enum { MIB = 1 << 20 };
@@ -41,6 +42,40 @@ static void in_process(void)
     dueq_delay_free(delay);
 }
 
+static void count_item(void *calls, void *item)
+{
+    (void)item;
+    ++*(atomic_int *)calls;
+}
+
+static int count_message(void *calls, dueq_message *message, char *reason, size_t reason_size)
+{
+    (void)reason, (void)reason_size;
+    count_item(calls, message);
+    return DUEQ_DONE;
+}
+
+/* There is room for the stacks of some of the threads, which must not begin without the others. */
+static void refused_workers_run_no_callback(dueq_store *store)
+{
+    dueq_workers_options options = {.size = sizeof options, .threads = 1024};
+    dueq_queue *queue = new_queue(store, NULL);
+    dueq_workers *workers;
+    dueq_delay *delay;
+    atomic_int calls = 0;
+
+    OK(dueq_delay_new(1, &delay));
+    OK(dueq_delay_add(delay, "", 0, NULL));
+    OK(dueq_send(queue, "", 0, NULL, 0));
+    cap(2000u * MIB + 4 * MIB);
+    FAILS(dueq_queue_work(queue, count_message, &calls, &options, &workers), DUEQ_NO_MEMORY, "thread");
+    FAILS(dueq_delay_work(delay, count_item, &calls, &options, &workers), DUEQ_NO_MEMORY, "thread");
+    uncap();
+    EXPECT(calls == 0 && has_counts(queue, 1, 0, 0, 0) && dueq_delay_len(delay) == 1);
+    dueq_delay_free(delay);
+    dueq_queue_free(queue);
+}
+
 static int is_refusal(int status)
 {
     if (status != DUEQ_OK && status != DUEQ_NO_MEMORY && status != DUEQ_IN_DOUBT)
@@ -74,6 +109,7 @@ int main(int argc, char **argv)
         dueq_queue_free(queue);
     }
     EXPECT(refusals >= 2);
+    refused_workers_run_no_callback(store);
     dueq_store_free(store);
     return 0;
 }

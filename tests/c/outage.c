@@ -1,5 +1,5 @@
-/* Workers and a feed through an outage. It prints "break" and "mend" for its proxy to act on. */
-#include "expect.h"
+/* Workers and a feed through an outage. */
+#include "proxy.h"
 #include <stdatomic.h>
 
 static atomic_int handled, failures, recoveries;
@@ -27,7 +27,6 @@ int main(int argc, char **argv)
     dueq_store *store;
     dueq_feed *feed;
 
-    setvbuf(stdout, NULL, _IOLBF, 0);
     EXPECT(argc == 2);
     OK(dueq_store_open(argv[1], &store_options, &store));
     dueq_queue *worked = new_queue(store, NULL), *fed = new_queue(store, NULL);
@@ -36,12 +35,12 @@ int main(int argc, char **argv)
     OK(dueq_send(fed, "", 0, NULL, 0));
     EVENTUALLY(dueq_feed_next(feed, &before) == DUEQ_OK);
 
-    puts("break");
+    tell_proxy("break");
     EVENTUALLY(failures > 0);
     EVENTUALLY(dueq_feed_next(feed, &after) <= DUEQ_INVALID);
     OK(dueq_feed_end(feed, before, DUEQ_DONE, NULL));
 
-    puts("mend");
+    tell_proxy("mend");
     EVENTUALLY(dueq_send(worked, "", 0, "key", 0) > DUEQ_INVALID);
     EVENTUALLY(dueq_send(fed, "", 0, "key", 0) > DUEQ_INVALID);
     EVENTUALLY(handled > 0 && recoveries > 0);

@@ -87,4 +87,33 @@ cases! {
             assert!(connections <= 3, "{connections} in place of the first and two logins");
         });
     }
+
+    fn a_restarted_server_gets_few_logins_at_once(target) {
+        let proxy = Proxy::to(target);
+        let options = StoreOptions { timeout: ms(60_000), max_connections: 8, ..StoreOptions::default() };
+        let store = Store::open(&proxy.url, &options).unwrap();
+        // Sends to one queue would share a round trip.
+        let queues = [(); 8].map(|()| Queue::open(&store, unique_name(), &QueueOptions::default()).unwrap());
+        let send_to_all = || in_threads(8, |index| queues[index].send(b"", None, Due::NOW).unwrap());
+        proxy.set_latency(ms(10));
+        eventually("the pool to fill", || {
+            send_to_all();
+            proxy.connections() == 8
+        });
+
+        proxy.set_latency(ms(0));
+        proxy.cut_all();
+        eventually("the connections to close", || proxy.connections() == 0);
+        proxy.set_silent(true);
+        thread::sleep(ms(150));
+        thread::scope(|scope| {
+            scope.spawn(send_to_all);
+            eventually("a login", || proxy.connections() > 0);
+            thread::sleep(ms(500));
+            let logins = proxy.connections();
+            proxy.set_silent(false);
+            proxy.cut_all();
+            assert!(logins <= 2, "{logins} logins at once");
+        });
+    }
 }

@@ -43,6 +43,10 @@ cases! {
         assert_eq!(run("tests/signals", target), "");
     }
 
+    fn a_cancelled_thread_finishes_its_call(target) {
+        assert_eq!(run("tests/cancellation", target), "");
+    }
+
     fn the_host_lives_under_a_memory_cap(target) {
         assert_eq!(run("tests/memory_cap", target), "");
     }

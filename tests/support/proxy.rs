@@ -5,6 +5,7 @@ use std::io::{Read, Write};
 use std::net::{Ipv4Addr, Shutdown, TcpListener, TcpStream};
 use std::sync::{Arc, Mutex, Weak};
 use std::thread;
+use std::time::Duration;
 
 /// What happens to the packet that a fault is set for, and to its connection.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -28,6 +29,7 @@ struct State {
     /// A fault, and how many packets in either direction pass before it.
     armed: Option<(Fault, usize)>,
     silent: bool,
+    latency: Duration,
     /// How many more bytes from the server pass before a cut.
     answer_bytes: Option<usize>,
     connections: Vec<Weak<[TcpStream; 2]>>,
@@ -81,6 +83,12 @@ impl Proxy {
         self.state.lock().unwrap().silent = silent;
     }
 
+    /// Holds each packet back for this long.
+    #[allow(dead_code, reason = "the fault harness does not use it")]
+    pub fn set_latency(&self, latency: Duration) {
+        self.state.lock().unwrap().latency = latency;
+    }
+
     pub fn connections(&self) -> usize {
         self.state.lock().unwrap().connections.iter().filter(|ends| ends.strong_count() > 0).count()
     }
@@ -104,6 +112,8 @@ fn forward(mut from: &TcpStream, mut to: &TcpStream, is_answer: bool, state: &Mu
     let (mut packet, mut stalled) = (vec![0; 1 << 16], false);
     let _ = to.set_nodelay(true);
     while let Ok(length @ 1..) = from.read(&mut packet) {
+        let latency = state.lock().unwrap().latency;
+        thread::sleep(latency);
         if let Some(allowed) = is_answer.then(|| state.lock().unwrap().cut_within(length)).flatten()
         {
             let _ = to.write_all(&packet[..allowed]);
