@@ -20,6 +20,7 @@ pub(crate) mod prefetch;
 mod signals;
 pub(crate) mod thread;
 pub(crate) mod time_zone;
+mod zone_setting;
 
 // `wait` and `ring` take these from here, so that `tests/loom` can put its own in their place.
 pub(crate) use std::{hint::spin_loop, sync::atomic};

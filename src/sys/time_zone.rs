@@ -1,14 +1,12 @@
 //! The system's time zone, as the C library has it.
 
+use super::zone_setting;
 use crate::{Error, Result};
 use jiff::tz::TimeZone;
 use std::ffi::OsStr;
 use std::mem::MaybeUninit;
-use std::os::unix::ffi::OsStrExt;
 use std::path::{Path, PathBuf};
 use std::{env, fs};
-
-const SYSTEM_FILE: &str = "/etc/localtime";
 
 /// The calendar year at a Unix time.
 pub(crate) fn local_year(unix_seconds: i64) -> i16 {
@@ -25,11 +23,8 @@ pub(crate) fn check(unix_seconds: i64) -> Result<()> {
     if local_time(unix_seconds).tm_gmtoff != 0 {
         return Ok(());
     }
-    let setting = env::var_os("TZ");
-    let name = setting.as_deref().map_or(SYSTEM_FILE.as_bytes(), OsStr::as_bytes);
-    let name = OsStr::from_bytes(name.strip_prefix(b":").unwrap_or(name));
-    let is_unset = name == SYSTEM_FILE && fs::symlink_metadata(SYSTEM_FILE).is_err();
-    if is_unset || is_zone_file(name) || name.to_str().is_some_and(needs_no_file) {
+    let name = zone_setting::name();
+    if zone_setting::means_utc(&name) || is_zone_file(&name) || name.to_str().is_some_and(is_rule) {
         return Ok(());
     }
     Err(Error::Invalid(format!(
@@ -43,12 +38,9 @@ fn is_zone_file(name: &OsStr) -> bool {
     path.is_file() && fs::read(path).is_ok_and(|data| TimeZone::tzif("", &data).is_ok())
 }
 
-/// Whether it means UTC, or is a POSIX rule. Such a rule may leave out the dates of summer time.
-fn needs_no_file(name: &str) -> bool {
-    let is_rule = |rule: &str| TimeZone::posix(rule).is_ok();
-    matches!(name.trim_start_matches("Etc/"), "" | "UTC" | "UCT" | "GMT" | "Universal" | "Zulu")
-        || is_rule(name)
-        || is_rule(&format!("{name},M3.2.0,M11.1.0"))
+/// Whether it is a POSIX rule. The C library lets one leave out the dates of summer time.
+fn is_rule(name: &str) -> bool {
+    TimeZone::posix(name).or_else(|_| TimeZone::posix(&format!("{name},M3.2.0,M11.1.0"))).is_ok()
 }
 
 fn local_time(unix_seconds: i64) -> libc::tm {

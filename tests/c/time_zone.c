@@ -21,6 +21,14 @@ int main(int argc, char **argv)
     /* Its offset is zero all year, as a missing zone's would be. */
     OK(open_orders(store, "Africa/Abidjan"));
 
+    /* /etc/localtime is such a link in an image that has dropped its zone files. */
+    char link[4096];
+    EXPECT(getcwd(link, sizeof link - sizeof "/link") && strcat(link, "/link"));
+    EXPECT(symlink("/missing/zoneinfo/Etc/UTC", link) == 0);
+    OK(open_orders(store, link));
+    EXPECT(unlink(link) == 0 && symlink("/missing/zoneinfo/Asia/Shanghai", link) == 0);
+    FAILS(open_orders(store, link), DUEQ_INVALID, "install tzdata");
+
     /* The test's own directory has no zone files. */
     setenv("TZDIR", ".", 1);
     FAILS(open_orders(store, "Asia/Shanghai"), DUEQ_INVALID, "install tzdata");

@@ -12,6 +12,8 @@ mod sweep;
 mod text;
 mod threshold;
 mod when;
+#[path = "../../sys/zone_setting.rs"]
+mod zone_setting;
 
 use anyhow::Result;
 use arguments::{Arguments, Command, OrdersCommand};

@@ -1,12 +1,10 @@
 //! Durations and times, as people write and read them.
 
+use crate::zone_setting;
 use jiff::civil::DateTime;
 use jiff::tz::TimeZone;
 use jiff::{SignedDuration, Span, SpanRelativeTo, Timestamp, ZonedDateTime};
 use std::time::Duration;
-use std::{env, fs};
-
-const SYSTEM_ZONE_FILE: &str = "/etc/localtime";
 
 pub fn duration(text: &str) -> Result<Duration, String> {
     let text = text.trim();
@@ -50,12 +48,8 @@ pub fn unix_ms(text: &str) -> Result<i64, String> {
 /// `TimeZone::system` would fall back to UTC without a word.
 fn system_zone() -> Result<TimeZone, String> {
     TimeZone::try_system().or_else(|_| {
-        let setting = env::var_os("TZ").unwrap_or(SYSTEM_ZONE_FILE.into());
-        let setting = setting.to_string_lossy();
-        let name = setting.strip_prefix(':').unwrap_or(&setting);
-        // A system that names no zone is in UTC, and UTC needs no zone file.
-        let is_unset = name == SYSTEM_ZONE_FILE && fs::symlink_metadata(name).is_err();
-        if is_unset || ["UTC", "GMT"].contains(&name.trim_start_matches("Etc/")) {
+        let name = zone_setting::name();
+        if zone_setting::means_utc(&name) {
             return Ok(TimeZone::UTC);
         }
         Err(format!(

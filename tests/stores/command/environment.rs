@@ -70,7 +70,7 @@ cases! {
             let due_ms = dueq.run("show q --key k --json").json()["due_unix_ms"].as_i64().unwrap();
             (4_102_444_800_000 - due_ms) / 3_600_000
         };
-        for (zone, hours) in [("", 0), ("UTC", 0), ("CST-8", 8), (":Asia/Tokyo", 9), ("CET-1CEST,M3.5.0,M10.5.0/3", 1)] {
+        for (zone, hours) in [("", 0), ("UTC", 0), ("/missing/zoneinfo/Etc/UTC", 0), ("CST-8", 8), (":Asia/Tokyo", 9), ("CET-1CEST,M3.5.0,M10.5.0/3", 1)] {
             assert_eq!(hours_ahead(zone, "2100-01-01T00:00"), hours, "{zone}");
         }
         // The last has summer time, but does not say when.
