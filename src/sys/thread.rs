@@ -7,6 +7,7 @@ use crate::{Error, Result};
 use std::ffi::c_int;
 use std::mem::{self, MaybeUninit};
 use std::os::unix::thread::JoinHandleExt;
+use std::ptr;
 use std::thread::{Builder, JoinHandle};
 use std::time::Duration;
 
@@ -14,6 +15,8 @@ pub(crate) use std::thread::yield_now;
 
 /// What C callbacks and drivers are used to. Only the pages that are touched cost memory.
 const STACK: usize = 8 << 20;
+/// The address space that a callback's stack must leave free. A small allocation that fails aborts.
+const SPARE: usize = 4 << 20;
 
 /// Starts a thread for a driver. Its system calls are never interrupted, and a SIGPIPE that it
 /// causes is never delivered.
@@ -26,7 +29,20 @@ pub(crate) fn spawn_for_callbacks(
     name: &str,
     body: impl FnOnce() + Send + 'static,
 ) -> Result<Thread> {
-    start(name, Mask::for_callbacks(), STACK.max(default_stack()), body)
+    let stack = STACK.max(default_stack());
+    if !has_address_space(stack.saturating_add(SPARE)) {
+        return Err(Error::NoMemory("cannot start a thread: no room for its stack".into()));
+    }
+    start(name, Mask::for_callbacks(), stack, body)
+}
+
+fn has_address_space(size: usize) -> bool {
+    let flags = libc::MAP_PRIVATE | libc::MAP_ANONYMOUS;
+    // SAFETY: this makes a new mapping, and removes only that.
+    unsafe {
+        let start = libc::mmap(ptr::null_mut(), size, libc::PROT_NONE, flags, -1, 0);
+        start != libc::MAP_FAILED && libc::munmap(start, size) == 0
+    }
 }
 
 fn start(

@@ -67,13 +67,26 @@ static void refused_workers_run_no_callback(dueq_store *store)
     OK(dueq_delay_new(1, &delay));
     OK(dueq_delay_add(delay, "", 0, NULL));
     OK(dueq_send(queue, "", 0, NULL, 0));
-    cap(2000u * MIB + 4 * MIB);
+    cap(2000u * MIB);
     FAILS(dueq_queue_work(queue, count_message, &calls, &options, &workers), DUEQ_NO_MEMORY, "thread");
     FAILS(dueq_delay_work(delay, count_item, &calls, &options, &workers), DUEQ_NO_MEMORY, "thread");
     uncap();
     EXPECT(calls == 0 && has_counts(queue, 1, 0, 0, 0) && dueq_delay_len(delay) == 1);
     dueq_delay_free(delay);
     dueq_queue_free(queue);
+}
+
+/* A stack that only just fitted would leave its thread nothing to allocate. */
+static void a_thread_is_refused_unless_room_is_left(void)
+{
+    dueq_workers *workers;
+    dueq_delay *delay;
+
+    OK(dueq_delay_new(1, &delay));
+    cap(9 * MIB);
+    FAILS(dueq_delay_work(delay, count_item, NULL, NULL, &workers), DUEQ_NO_MEMORY, "thread");
+    uncap();
+    dueq_delay_free(delay);
 }
 
 static int is_refusal(int status)
@@ -110,6 +123,7 @@ int main(int argc, char **argv)
     }
     EXPECT(refusals >= 2);
     refused_workers_run_no_callback(store);
+    a_thread_is_refused_unless_room_is_left();
     dueq_store_free(store);
     return 0;
 }
