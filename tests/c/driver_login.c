@@ -1,4 +1,4 @@
-/* The host keeps its SIGPIPE action through a login by mock_driver.c, whose URL is the argument. */
+/* SIGPIPE handlers and forks during a login by mock_driver.c, whose URL is the argument. */
 #include "expect.h"
 #include <pthread.h>
 #include <signal.h>
@@ -75,6 +75,31 @@ static void fork_a_child(void)
     EXPECT(wait(&status) > 0 && status == 0);
 }
 
+static void *finish_soon(void *unused)
+{
+    usleep(300000);
+    may_finish = 1;
+    return unused;
+}
+
+static void a_fork_waits_for_a_login_that_its_caller_left(void)
+{
+    dueq_store_options options = {.size = sizeof options, .timeout_ms = 100};
+    dueq_store *store;
+    pthread_t thread;
+    int status;
+
+    is_logging_in = may_finish = 0;
+    FAILS(dueq_store_open(url, &options, &store), DUEQ_UNAVAILABLE, "in time");
+    EVENTUALLY(is_logging_in);
+    pthread_create(&thread, NULL, finish_soon, NULL);
+    int64_t start_ms = monotonic_ms();
+    if (fork() == 0)
+        _exit(monotonic_ms() - start_ms < 1000 && dueq_store_open(url, NULL, &store) == DUEQ_FORKED);
+    EXPECT(wait(&status) > 0 && status == 0);
+    pthread_join(thread, NULL);
+}
+
 int main(int argc, char **argv)
 {
     EXPECT(argc == 2);
@@ -90,5 +115,6 @@ int main(int argc, char **argv)
     signal(SIGPIPE, SIG_DFL);
     log_in_around(see_the_drivers_handler);
     EXPECT(handler_is(SIG_DFL));
+    a_fork_waits_for_a_login_that_its_caller_left();
     return 0;
 }
