@@ -2,6 +2,7 @@
 
 use super::args;
 use super::status::{DUEQ_OK, status_of};
+use crate::sys::fork::InCall;
 use crate::sys::thread::Uncancellable;
 use crate::{Error, Result};
 use std::cell::UnsafeCell;
@@ -23,7 +24,7 @@ pub fn last_error() -> *const c_char {
 
 /// Runs the body of an exported function.
 pub fn status(body: impl FnOnce() -> Result<()>) -> c_int {
-    let _uncancellable = Uncancellable::new();
+    let (_uncancellable, _in_call) = (Uncancellable::new(), InCall::set(true));
     status_in_memory(body)
 }
 

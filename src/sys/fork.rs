@@ -15,7 +15,7 @@ use crate::{Error, Result};
 use std::cell::Cell;
 use std::marker::PhantomData;
 use std::mem::ManuallyDrop;
-use std::sync::atomic::{AtomicBool, AtomicU32, AtomicUsize, Ordering};
+use std::sync::atomic::{AtomicBool, AtomicU32, AtomicUsize, Ordering, compiler_fence};
 use std::sync::{Condvar, Mutex, MutexGuard, PoisonError, Weak};
 use std::time::Duration;
 
@@ -84,6 +84,7 @@ static STRANDED: AtomicBool = AtomicBool::new(false);
 thread_local! {
     /// How many passes of each scope this thread holds. Only the first counts at the gate.
     static PASSES: [Cell<usize>; 2] = const { [const { Cell::new(0) }; 2] };
+    static IS_IN_CALL: Cell<bool> = const { Cell::new(false) };
     /// The gate's lock, held from before a fork until after it.
     static HELD: Cell<Option<ManuallyDrop<MutexGuard<'static, Gate>>>> = const { Cell::new(None) };
 }
@@ -118,6 +119,27 @@ pub(crate) fn register(holder: Weak<dyn ForkAware>) {
     let mut gate = lock();
     gate.holders.retain(|holder| holder.strong_count() > 0);
     gate.holders.push(holder);
+}
+
+/// Says, while it exists, whether this thread is running a call. A signal handler that forks may
+/// then have interrupted the allocator, which closing the connections would enter again.
+pub(crate) struct InCall {
+    before: bool,
+}
+
+impl InCall {
+    pub fn set(is_in_call: bool) -> Self {
+        let before = IS_IN_CALL.replace(is_in_call);
+        compiler_fence(Ordering::SeqCst);
+        Self { before }
+    }
+}
+
+impl Drop for InCall {
+    fn drop(&mut self) {
+        compiler_fence(Ordering::SeqCst);
+        IS_IN_CALL.set(self.before);
+    }
 }
 
 /// Counts the thread of a connection to a server. Its caller may have given up at a deadline, so no
@@ -212,7 +234,7 @@ fn pretend_inside(count: usize) {
 
 extern "C" fn before_fork() {
     // A signal handler has interrupted a call on this thread, which would wait for itself.
-    if PASSES.with(|passes| passes.iter().any(|count| count.get() > 0)) {
+    if IS_IN_CALL.get() || PASSES.with(|passes| passes.iter().any(|count| count.get() > 0)) {
         return;
     }
     let _uncancellable = Uncancellable::new();

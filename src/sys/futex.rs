@@ -1,5 +1,6 @@
 //! Sleeping on a word of memory, which may be shared with other processes.
 
+use super::fork::InCall;
 use std::sync::atomic::AtomicU32;
 use std::time::Duration;
 
@@ -17,6 +18,8 @@ pub(crate) fn wait_at(word: *const u32, expected: u32, timeout: Duration) {
     let timeout = timeout.min(LONGEST_SLEEP);
     let timeout =
         libc::timespec { tv_sec: timeout.as_secs() as _, tv_nsec: timeout.subsec_nanos() as _ };
+    // A signal handler that interrupts only a sleep can fork a child whose stores work.
+    let _asleep = InCall::set(false);
     // SAFETY: the call only reads through the pointers, and the kernel checks them.
     unsafe { libc::syscall(libc::SYS_futex, word, libc::FUTEX_WAIT, expected, &timeout) };
 }

@@ -78,7 +78,7 @@ fn default_stack() -> usize {
 }
 
 pub(crate) fn sleep(duration: Duration) {
-    let _uncancellable = Uncancellable::new();
+    let (_uncancellable, _asleep) = (Uncancellable::new(), fork::InCall::set(false));
     std::thread::sleep(duration);
 }
 

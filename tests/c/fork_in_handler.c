@@ -68,10 +68,62 @@ static void fork_too(void)
     expect_success_of(child);
 }
 
+static dueq_queue *queue;
+static volatile sig_atomic_t mallocs_until_signal, is_in_malloc;
+
+void *__libc_malloc(size_t size);
+void __libc_free(void *block);
+
+/* These stand for an allocator that a signal interrupts, and that must not be entered again. */
+void *malloc(size_t size)
+{
+    failures += is_in_malloc;
+    if (mallocs_until_signal > 0 && --mallocs_until_signal == 0) {
+        is_in_malloc = 1;
+        raise(SIGUSR1);
+        is_in_malloc = 0;
+    }
+    return __libc_malloc(size);
+}
+
+void free(void *block)
+{
+    failures += is_in_malloc;
+    __libc_free(block);
+}
+
+static void fork_a_sender(int number)
+{
+    pid_t child = fork();
+
+    (void)number;
+    if (child == 0) {
+        is_in_malloc = 0;
+        _exit(dueq_send(queue, "", 0, NULL, 0) != DUEQ_FORKED);
+    }
+    expect_success_of(child);
+}
+
+static void interrupt_each_allocation_of_a_send(void)
+{
+    int count = 0;
+
+    signal(SIGUSR1, fork_a_sender);
+    do {
+        mallocs_until_signal = ++count;
+        OK(dueq_send(queue, "body", 4, NULL, 3600000));
+        EXPECT(failures == 0);
+    } while (mallocs_until_signal == 0);
+    mallocs_until_signal = 0;
+    EXPECT(count > 1 && has_counts(queue, 0, (uint64_t)count, 0, 0));
+}
+
 int main(void)
 {
     sigaction(SIGALRM, &(struct sigaction){.sa_handler = on_alarm, .sa_flags = SA_RESTART}, NULL);
     interrupt(use_the_classic_queue);
     interrupt(fork_too);
+    queue = new_queue(open_store(2, (char *[]){"", "sqlite:test.db"}), NULL);
+    interrupt_each_allocation_of_a_send();
     return 0;
 }
