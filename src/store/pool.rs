@@ -235,7 +235,7 @@ fn slow_logins() -> Error {
 mod tests {
     use super::*;
     use crate::store::backend::{Profile, Sharing};
-    use crate::store::bells::Bells;
+    use crate::store::bells::{Bells, Notifier};
     use crate::time::Deadline::Never;
     use crate::wait::Mailbox;
     use std::sync::atomic::{AtomicUsize, Ordering::SeqCst};
@@ -257,7 +257,7 @@ mod tests {
             Err(Error::Denied("refused".into()))
         }
 
-        fn bells(&self) -> &Bells {
+        fn notifier(&self) -> &dyn Notifier {
             &self.1
         }
     }
