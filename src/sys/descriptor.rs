@@ -61,8 +61,9 @@ impl Descriptor {
         self.0.is_ours().then_some(&*self.0.file).ok_or_else(closed)
     }
 
+    /// This and the next two do not look whether the host has closed it, which saves a system call.
     pub fn metadata(&self) -> io::Result<Metadata> {
-        self.file()?.metadata()
+        self.0.file.metadata()
     }
 
     /// Fills what lies past the end of the file with zeroes, and says whether nothing did.
@@ -76,8 +77,11 @@ impl Descriptor {
             }
         }
         buffer.fill(0);
-        // Looking afterwards proves that the bytes came from this file.
-        self.file().map(|_| buffer.is_empty())
+        Ok(buffer.is_empty())
+    }
+
+    pub fn set_lock_unchecked(&self, range: Range<u64>, lock: Lock) -> io::Result<bool> {
+        set_lock(&self.0.file, range, lock)
     }
 
     pub fn write(&self, bytes: &[u8], offset: u64) -> io::Result<()> {

@@ -7,8 +7,8 @@ use std::os::fd::AsRawFd;
 use std::os::unix::ffi::OsStrExt;
 use std::os::unix::fs::{MetadataExt, OpenOptionsExt, PermissionsExt, fchown};
 use std::path::Path;
-use std::ptr;
 use std::time::{Duration, SystemTime};
+use std::{mem, ptr};
 
 /// Which file it is, whatever its name. An inode's number may be reused, so its birth counts too.
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -24,14 +24,49 @@ impl FileId {
     }
 
     pub fn at(path: &Path) -> io::Result<Self> {
-        path.metadata().map(|file| Self::of(&file))
+        identify(path).map(|(id, _)| id)
     }
+}
+
+/// The file at `path`, and its length. Unlike `metadata`, this leaves its times of change unread.
+/// Reading those makes Linux store new ones at the next write, which slows the sync of a log.
+pub(crate) fn identify(path: &Path) -> io::Result<(FileId, u64)> {
+    let name = CString::new(path.as_os_str().as_bytes())?;
+    let wanted = libc::STATX_INO | libc::STATX_SIZE | libc::STATX_BTIME;
+    // SAFETY: the name is a C string, and all zeroes is a valid value of the writable struct.
+    let (result, found) = unsafe {
+        let mut found: libc::statx = mem::zeroed();
+        (
+            libc::syscall(
+                libc::SYS_statx,
+                libc::AT_FDCWD,
+                name.as_ptr(),
+                0,
+                wanted,
+                &raw mut found,
+            ),
+            found,
+        )
+    };
+    // Old kernels lack this call.
+    if result != 0 {
+        return path.metadata().map(|file| (FileId::of(&file), file.len()));
+    }
+    let born = (found.stx_mask & libc::STATX_BTIME != 0)
+        .then(|| unix_time(found.stx_btime.tv_sec, found.stx_btime.tv_nsec));
+    let device = libc::makedev(found.stx_dev_major, found.stx_dev_minor);
+    Ok((FileId { device, inode: found.stx_ino, born }, found.stx_size))
+}
+
+fn unix_time(seconds: i64, nanoseconds: u32) -> SystemTime {
+    let (whole, epoch) = (Duration::from_secs(seconds.unsigned_abs()), SystemTime::UNIX_EPOCH);
+    (if seconds < 0 { epoch - whole } else { epoch + whole }) + Duration::new(0, nanoseconds)
 }
 
 /// When the file's contents, name or permissions last changed. Unlike its time of modification,
 /// no tool can set this back.
 pub(crate) fn changed_at(file: &Metadata) -> SystemTime {
-    SystemTime::UNIX_EPOCH + Duration::new(file.ctime().max(0) as u64, file.ctime_nsec() as u32)
+    unix_time(file.ctime(), file.ctime_nsec() as u32)
 }
 
 pub(crate) fn name_count(file: &Metadata) -> u64 {

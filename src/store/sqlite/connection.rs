@@ -2,7 +2,8 @@
 
 use super::files::{Failure, Usage};
 use super::session::Session;
-use super::{Database, change, diagnostics, error, look, schema, writers};
+use super::writers::Writers;
+use super::{Database, change, diagnostics, error, location, look, schema};
 use crate::store::op::{Action, Answer, Census, CounterChange, Op, Row, Selection};
 use crate::store::{Connection, QueueName};
 use crate::time::{self, Deadline};
@@ -19,6 +20,7 @@ const LOCK_WAIT: Duration = Duration::from_millis(100);
 pub struct SqliteConnection {
     session: Session,
     database: Arc<Database>,
+    writers: Writers,
     page_size: u64,
     deadline: Deadline,
     /// The last call failed only because the file was locked or the disk was full.
@@ -30,8 +32,14 @@ impl SqliteConnection {
         let session = schema::connect(&database.location, false, deadline)?;
         session.db.set_prepared_statement_cache_capacity(32);
         session.db.pragma_update(None, "journal_size_limit", LOG_KEPT)?;
-        let mut connection =
-            Self { session, database, page_size: 0, deadline, has_survived: false };
+        let mut connection = Self {
+            session,
+            database,
+            writers: Writers::default(),
+            page_size: 0,
+            deadline,
+            has_survived: false,
+        };
         connection.page_size = connection.number("PRAGMA page_size")?;
         connection.sync_commits(!connection.database.relaxed)?;
         Ok(connection)
@@ -58,6 +66,7 @@ impl SqliteConnection {
         sent: Option<usize>,
         body: impl Fn(&rusqlite::Connection, bool) -> Result<T>,
     ) -> Result<T> {
+        self.writers.refresh(&self.database.wake);
         let mut is_short = false;
         loop {
             self.has_survived = false;
@@ -108,8 +117,7 @@ impl SqliteConnection {
         body: impl FnOnce(&rusqlite::Connection) -> Result<T>,
     ) -> Result<T> {
         self.session.files().check_contents()?;
-        let lengths = self.session.files().lengths();
-        let (written, committed) = self.noting(lengths)?;
+        let (written, committed) = self.session.files().lengths();
         self.session.files().reserve.keep_for_checkpoint(committed - written);
         let result = body(&self.session.db)?;
         let length = self.number("PRAGMA page_count")? * self.page_size;
@@ -130,7 +138,12 @@ impl SqliteConnection {
             Some(body) => self.session.files().reserve.provide_for_send(body as u64, &usage),
             None => self.session.files().reserve.provide_for_growth(&usage),
         };
-        self.noting(provided)
+        // It is recorded as if SQLite had met it.
+        provided.map_err(|error| {
+            let described = error::from_io(&error, &self.database.location.database);
+            self.session.files().failure = Some(Failure::Io(error));
+            described
+        })
     }
 
     /// Gives the log's space back to the reserve.
@@ -138,25 +151,16 @@ impl SqliteConnection {
         // Some builds of SQLite zero what they delete, which would have to fit in the log.
         self.session.db.pragma_update(None, "secure_delete", "FAST")?;
         self.take_turn(|| self.session.try_to_empty_log()).transpose()?;
-        let lengths = self.session.files().lengths();
+        let written = location::length(&self.database.location.database);
         let length = self.number("PRAGMA page_count")? * self.page_size;
         // It takes what it can get.
-        let _ = self.reserve(Some(0), self.noting(lengths)?.0, length);
+        let _ = self.reserve(Some(0), written, length);
         Ok(())
-    }
-
-    /// Records a failure of I/O as if SQLite had met it.
-    fn noting<T>(&self, result: std::io::Result<T>) -> Result<T> {
-        result.map_err(|error| {
-            let described = error::from_io(&error, &self.database.location.database);
-            self.session.files().failure = Some(Failure::Io(error));
-            described
-        })
     }
 
     fn take_turn<T>(&self, try_lock: impl FnMut() -> Option<T>) -> Option<T> {
         let deadline = self.deadline.min(Deadline::after(LOCK_WAIT));
-        writers::take_turn(&self.database.wake, deadline, try_lock)
+        self.writers.take_turn(deadline, try_lock)
     }
 
     fn execute(&self, statement: &str) -> rusqlite::Result<usize> {

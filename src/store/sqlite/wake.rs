@@ -24,7 +24,7 @@ pub const WRITERS_OFFSET: u64 = (EVENTS * size_of::<u32>()) as u64;
 const LENGTH: u64 = 2048;
 
 pub struct WakeFile {
-    path: PathBuf,
+    pub path: PathBuf,
     database: PathBuf,
     /// The newest is last. Older ones stay, since a signal handler may be notifying through one.
     mappings: Mutex<Vec<(FileId, Mapping)>>,

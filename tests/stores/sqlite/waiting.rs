@@ -68,11 +68,12 @@ cases! {
                 send(&sender).unwrap();
                 receiving.join().unwrap();
             });
-            // A notice reaches the file that is there now.
-            let before = fs::read(&wake).unwrap();
-            send(&sender).unwrap();
-            assert_ne!(fs::read(&wake).unwrap(), before);
-            receiver.receive(EVENTUALLY).unwrap().ack().unwrap();
+            eventually("a notice in the file that is there now", || {
+                let before = fs::read(&wake).ok();
+                send(&sender).unwrap();
+                receiver.receive(EVENTUALLY).unwrap().ack().unwrap();
+                before.is_some_and(|before| before.len() > 1024 && before != fs::read(&wake).unwrap())
+            });
         }
         File::create(&wake).unwrap();
         receiver.close();

@@ -34,10 +34,8 @@ impl Files {
         if !is_at(&log.file, &location.log) {
             return Err(lost(&location.log));
         }
-        let index = location.index.metadata().ok();
-        if !index.is_some_and(|file| {
-            FileId::of(&file) == log.index.file.id() && log.index.fits_in(file.len())
-        }) {
+        let is_whole = |(id, length)| id == log.index.file.id() && log.index.fits_in(length);
+        if !file::identify(&location.index).is_ok_and(is_whole) {
             return Err(lost(&location.index));
         }
         Ok(())
@@ -45,10 +43,14 @@ impl Files {
 
     /// Fails if a commit that has just been made would not be found after a crash.
     pub fn check_commit(&self) -> Result<()> {
-        if self.log.as_ref().is_some_and(|log| damage::has_hole(&log.file).unwrap_or(true)) {
-            return Err(Error::Store(format!("{:?} was emptied or closed", self.location.log)));
+        let (location, Some(log)) = (&*self.location, &self.log) else { return Ok(()) };
+        if !location.leads_to(self.database.0.id()) {
+            return Err(location.moved());
         }
-        self.check_in_place()
+        if !is_at(&log.file, &location.log) || damage::has_hole(&log.file).unwrap_or(true) {
+            return Err(Error::Store(format!("{:?} was removed, emptied or closed", location.log)));
+        }
+        Ok(())
     }
 
     /// Fails if the program has closed one of them, which leaves the others no use.
@@ -97,11 +99,13 @@ impl Files {
     }
 
     pub fn how_to_close(&mut self) -> Closing {
-        let is_in_place = self.check_in_place().is_ok();
+        let (is_in_place, is_open) =
+            (self.check_in_place().is_ok(), self.check_descriptors().is_ok());
         let (location, Some(log)) = (&*self.location, &mut self.log) else {
             return Closing::NoLog;
         };
-        let is_whole = !log.is_suspect
+        let is_whole = is_open
+            && !log.is_suspect
             && log.index.file.metadata().is_ok_and(|file| log.index.fits_in(file.len()))
             && matches!(log.find_damage(&self.database.0), Ok(None));
         // Others may be using this log through a new index.

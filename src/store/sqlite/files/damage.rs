@@ -7,8 +7,8 @@ use super::index::Progress;
 use super::log::Log;
 use crate::sys::descriptor::Descriptor;
 use crate::sys::file;
+use std::fs::Metadata;
 use std::io;
-use std::time::SystemTime;
 
 pub enum Damage {
     LogCut,
@@ -18,13 +18,13 @@ pub enum Damage {
 /// The files as they were at the last look that found them in order.
 pub struct Seen {
     progress: Progress,
-    database_modified: SystemTime,
+    database: Metadata,
 }
 
 impl Seen {
-    /// The database's length once the log has been checkpointed.
-    pub fn committed_length(&self) -> u64 {
-        self.progress.database_length()
+    /// The database's length, and what it would be once the log had been checkpointed.
+    pub fn lengths(&self) -> (u64, u64) {
+        (self.database.len(), self.progress.database_length().max(self.database.len()))
     }
 }
 
@@ -34,31 +34,34 @@ impl Log {
     pub fn look_first(&mut self, database: &Descriptor) -> io::Result<bool> {
         let progress = self.index.progress()?;
         let (database, log) = (database.metadata()?, self.file.metadata()?);
-        self.seen = Some(Seen { progress, database_modified: database.modified()? });
-        Ok(progress.copied == 0
-            && file::changed_at(&database) > log.modified()?
+        let is_newer = file::changed_at(&database) > log.modified()?;
+        self.seen = Some(Seen { progress, database });
+        Ok(is_newer
+            && progress.copied == 0
             && !self.index.has_other_writer()?
             && self.index.progress()? == progress)
     }
 
     /// Without the write lock, it may find damage where there is none.
     pub fn find_damage(&mut self, database: &Descriptor) -> io::Result<Option<Damage>> {
-        let before = self.index.progress()?;
-        let (modified, log) = (database.metadata()?.modified()?, self.file.metadata()?);
-        let (progress, length) = (self.index.progress()?, usable_length(&self.file, log.len())?);
-        if progress.is_missing_from(length) {
+        let progress = self.index.progress()?;
+        let database = database.metadata()?;
+        let is_whole = has_all_frames(&self.file, &progress)?;
+        self.length = if is_whole { progress.log_length() } else { 0 };
+        if !is_whole && progress.has_frames_to_copy() {
             return Ok(Some(Damage::LogCut));
         }
-        let is_newer_than_log = progress.attempted == 0 && modified > log.modified()?;
-        let was_written = |seen: &Seen| {
-            modified != seen.database_modified
-                && (is_newer_than_log || progress.has_no_checkpoint_since(&seen.progress))
-        };
-        if self.seen.as_ref().is_some_and(was_written) {
-            return Ok(Some(Damage::DatabaseWritten));
+        if let Some(seen) = &self.seen
+            && database.modified()? != seen.database.modified()?
+        {
+            let after = self.index.progress()?;
+            let is_newer =
+                after.attempted == 0 && database.modified()? > self.file.metadata()?.modified()?;
+            if is_newer || after.has_no_checkpoint_since(&seen.progress) {
+                return Ok(Some(Damage::DatabaseWritten));
+            }
         }
-        (self.seen, self.length) =
-            (Some(Seen { progress: before, database_modified: modified }), length);
+        self.seen = Some(Seen { progress, database });
         Ok(None)
     }
 }
@@ -69,6 +72,7 @@ pub fn has_hole(log: &Descriptor) -> io::Result<bool> {
     Ok(log.read(&mut magic, 0)? && magic == [0; 4])
 }
 
-pub fn usable_length(log: &Descriptor, length: u64) -> io::Result<u64> {
-    Ok(if has_hole(log)? { 0 } else { length })
+pub fn has_all_frames(log: &Descriptor, progress: &Progress) -> io::Result<bool> {
+    let Some(last_byte) = progress.log_length().checked_sub(1) else { return Ok(true) };
+    Ok(log.read(&mut [0], last_byte)? && !has_hole(log)?)
 }

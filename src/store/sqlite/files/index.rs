@@ -133,8 +133,12 @@ impl Index {
     }
 
     fn set_each(&self, locks: u8, lock: Lock) -> io::Result<bool> {
+        // Each call begins with a check of the descriptor, but a writer may have waited since.
+        if locks & WRITE != 0 && lock == Lock::Exclusive {
+            self.file.file()?;
+        }
         for one in (0..8).map(|bit| 1 << bit).filter(|one| locks & one != 0) {
-            if !self.file.set_lock(bytes(one), lock)? {
+            if !self.file.set_lock_unchecked(bytes(one), lock)? {
                 return Ok(false);
             }
         }
@@ -166,12 +170,19 @@ impl Progress {
         u64::from(self.pages) * self.page_size
     }
 
-    /// Whether a log of this length lacks commits that the database does not have either.
-    pub fn is_missing_from(&self, log_length: u64) -> bool {
+    /// Where the last commit ends. A log with none gets a new header first.
+    pub fn log_length(&self) -> u64 {
         const LOG_HEADER: u64 = 32;
         const FRAME_HEADER: u64 = 24;
+        match u64::from(self.frames) {
+            0 => 0,
+            frames => LOG_HEADER + frames * (FRAME_HEADER + self.page_size),
+        }
+    }
+
+    /// Whether some commits are only in the log.
+    pub fn has_frames_to_copy(&self) -> bool {
         self.frames > self.copied
-            && log_length < LOG_HEADER + u64::from(self.frames) * (FRAME_HEADER + self.page_size)
     }
 
     /// Whether it is certain that no checkpoint has written to the database since `earlier`.

@@ -48,7 +48,7 @@ impl Log {
         if !location.log.exists() {
             if !is_first {
                 return Err(Failure::Refused(in_use_elsewhere(location)));
-            } else if index.progress()?.is_missing_from(0) {
+            } else if index.progress()?.has_frames_to_copy() {
                 return Err(Failure::Refused(commits_lost(location)));
             }
         }
@@ -62,8 +62,11 @@ impl Log {
                 return Err(Failure::Busy(Some(in_use_elsewhere(location))));
             }
             // What dead processes left in the index tells whether the log has lost commits.
-            let length = damage::usable_length(&file, file.metadata()?.len())?;
-            if index.is_of_this_boot()? && index.progress()?.is_missing_from(length) {
+            let left = index.progress()?;
+            if index.is_of_this_boot()?
+                && left.has_frames_to_copy()
+                && !damage::has_all_frames(&file, &left)?
+            {
                 return Err(Failure::Refused(commits_lost(location)));
             }
             reserve.spend(Part::Database, || index.reset())?;

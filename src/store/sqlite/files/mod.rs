@@ -91,11 +91,10 @@ impl Files {
         })
     }
 
-    /// The database file's length now, and after a checkpoint of what was committed before.
-    pub fn lengths(&self) -> io::Result<(u64, u64)> {
-        let length = self.database.0.metadata()?.len();
+    /// The database's length at the last check, and what a checkpoint would have made it.
+    pub fn lengths(&self) -> (u64, u64) {
         let seen = self.log.as_ref().and_then(|log| log.seen.as_ref());
-        Ok((length, seen.map_or(0, damage::Seen::committed_length).max(length)))
+        seen.map(damage::Seen::lengths).unwrap_or_default()
     }
 
     fn descriptor(&self, part: Part) -> io::Result<&Descriptor> {

@@ -8,6 +8,7 @@ use super::Part;
 use crate::store::sqlite::location::{self, Location};
 use crate::sys::descriptor::Descriptor;
 use crate::sys::file;
+use std::fs::File;
 use std::io;
 use std::sync::Arc;
 
@@ -96,7 +97,8 @@ impl Reserve {
     /// The file and its length. Only a full disk is an error: the store can work without it.
     fn open(&mut self) -> io::Result<Option<(&Descriptor, u64)>> {
         let length = |file: &Descriptor| {
-            file.metadata()
+            file.file()
+                .and_then(File::metadata)
                 .ok()
                 .filter(|found| file::name_count(found) > 0)
                 .map(|found| found.len())

@@ -192,7 +192,7 @@ methods! {
     }
 
     fn size(files, part, length: *mut i64) or SQLITE_IOERR_FSTAT {
-        length.write(files.descriptor(part)?.metadata()?.len() as i64)
+        length.write(files.descriptor(part)?.file()?.metadata()?.len() as i64)
     }
 
     fn lock_database(files, _, level: c_int) or SQLITE_IOERR_LOCK {
@@ -240,7 +240,10 @@ unsafe extern "C" fn read(
         buffer.write_bytes(0, length as usize);
         let buffer = slice::from_raw_parts_mut(buffer.cast(), length as usize);
         run(handle, SQLITE_IOERR_READ, |files, part| {
-            is_whole = files.descriptor(part)?.read(buffer, offset as u64)?;
+            let file = files.descriptor(part)?;
+            let was_whole = file.read(buffer, offset as u64)?;
+            // Looking afterwards proves that the bytes came from this file.
+            is_whole = file.file().map(|_| was_whole)?;
             Ok(())
         })
     };
