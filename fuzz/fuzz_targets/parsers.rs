@@ -4,6 +4,8 @@
 #[allow(dead_code)]
 #[path = "../../src/bin/dueq/when.rs"]
 mod when;
+#[path = "../../src/sys/zone_setting.rs"]
+mod zone_setting;
 
 use dueq::OrderId;
 use std::ffi::OsStr;
