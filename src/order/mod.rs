@@ -51,7 +51,7 @@ impl Orders {
     ) -> Result<OrderId> {
         let id = OrderId::unnumbered(business.as_ref(), city.as_ref(), channel.as_ref())?;
         let year = self.year();
-        Ok(id.numbered(year, self.0.next(new_year(year)?)? as u32))
+        Ok(id.numbered(year, self.0.next(&self.0.key_on(new_year(year)?))? as u32))
     }
 
     /// The year that a number issued now would have.
@@ -61,12 +61,12 @@ impl Orders {
 
     /// The first sequence number of `year` that has been neither issued nor reserved.
     pub fn counter(&self, year: i16) -> Result<i64> {
-        self.0.counter(new_year(year)?)
+        self.0.counter(&self.0.key_on(new_year(year)?))
     }
 
     /// Moves a year's counter up to `next`, never down, and returns its new value.
     pub fn raise(&self, year: i16, next: u32) -> Result<i64> {
-        self.0.raise(new_year(year)?, next.into())
+        self.0.raise(&self.0.key_on(new_year(year)?), next.into())
     }
 }
 

@@ -25,6 +25,12 @@ pub struct Limits {
     pub max_block: u32,
 }
 
+/// What the pattern gives on a date.
+pub struct DatedKey {
+    pub key: CounterKey,
+    date: Date,
+}
+
 pub struct Issuer {
     store: Store,
     purpose: Purpose,
@@ -58,7 +64,7 @@ impl Issuer {
         let highest = limits.last + i64::from(purpose == Purpose::Sequence);
         let today = issuer.today();
         let value = trial::run(store, &issuer.pattern, today, highest)?.unwrap_or(1);
-        issuer.with_block(&issuer.key_on(today), |block| block.saw(value));
+        issuer.with_block(&issuer.key_on(today).key, |block| block.saw(value));
         Ok(issuer)
     }
 
@@ -66,12 +72,11 @@ impl Issuer {
         self.calendar.date_at(Timestamp::now())
     }
 
-    pub fn key_on(&self, date: Date) -> CounterKey {
-        self.pattern.key_on(date)
+    pub fn key_on(&self, date: Date) -> DatedKey {
+        DatedKey { key: self.pattern.key_on(date), date }
     }
 
-    pub fn next(&self, date: Date) -> Result<i64> {
-        let key = &self.key_on(date);
+    pub fn next(&self, &DatedKey { ref key, date }: &DatedKey) -> Result<i64> {
         let has_blocks = self.limits.max_block > 1;
         if let Some(spare) = has_blocks.then(|| self.with_block(key, Block::take)).flatten() {
             return Ok(spare);
@@ -99,8 +104,7 @@ impl Issuer {
     }
 
     /// The first number that has been neither issued nor reserved.
-    pub fn counter(&self, date: Date) -> Result<i64> {
-        let key = &self.key_on(date);
+    pub fn counter(&self, DatedKey { key, .. }: &DatedKey) -> Result<i64> {
         let wanted = key.clone();
         let value =
             self.store.read(move |connection| connection.read_counter(&wanted))?.unwrap_or(1);
@@ -108,7 +112,7 @@ impl Issuer {
     }
 
     /// Moves a counter up to `next`, never down, and gives its new value.
-    pub fn raise(&self, date: Date, next: u64) -> Result<i64> {
+    pub fn raise(&self, &DatedKey { ref key, date }: &DatedKey, next: u64) -> Result<i64> {
         let end = self.limits.last + 1;
         if !(1..=end as u64).contains(&next) {
             return Err(Error::Invalid(format!("next must be from 1 to {end}")));
@@ -116,7 +120,6 @@ impl Issuer {
         // Raising the counter of order numbers is how an operator overrules the other keys.
         let is_for_orders = self.purpose == Purpose::Orders;
         let start = Some(if is_for_orders { self.purpose } else { self.may_start(date)? });
-        let key = &self.key_on(date);
         let (raise_to, wanted) = (next as i64, key.clone());
         let change = CounterChange { floor: i64::MIN, add: 0, raise_to, end, start };
         let before =

@@ -13,7 +13,7 @@ pub(crate) use pattern::{BARE_YEAR, Pattern};
 use crate::store::contract::{DEFAULT_LAST, MAX_LAST, Purpose};
 use crate::store::runtime::Store;
 use crate::{Error, Result};
-use jiff::civil::Date;
+use issuer::DatedKey;
 
 /// Options for [`Sequence::open`].
 #[derive(Clone, Debug)]
@@ -82,10 +82,10 @@ impl Sequence {
         self.on_today(|issuer, today| issuer.raise(today, next))
     }
 
-    fn on_today(&self, call: impl FnOnce(&Issuer, Date) -> Result<i64>) -> Result<Numbered> {
-        let today = self.0.today();
+    fn on_today(&self, call: impl FnOnce(&Issuer, &DatedKey) -> Result<i64>) -> Result<Numbered> {
+        let today = self.0.key_on(self.0.today());
         // Another service may have left a counter below zero.
-        let number = call(&self.0, today)?.max(0) as u64;
-        Ok(Numbered { key: self.0.key_on(today).to_string(), number })
+        let number = call(&self.0, &today)?.max(0) as u64;
+        Ok(Numbered { key: today.key.to_string(), number })
     }
 }
