@@ -43,24 +43,24 @@ pub fn read(db: &Connection, key: &CounterKey) -> Result<Option<i64>> {
     let refused = |what| Err(Error::Schema(format!("order_sequence has {what} for {key}")));
     let mut statement = db.prepare_cached(sql!("read_counter")).map_err(unreadable)?;
     let found = statement.query_one((&*key.0, as_number(key)), key_and_value).optional();
-    let (stored, value) = match found {
-        Ok(Some((_, None))) => return refused("a sequence_id that is not a whole number"),
-        Ok(Some(row)) => row,
+    match found {
+        Ok(Some((_, None))) => refused("a sequence_id that is not a whole number"),
+        Ok(Some((stored, value))) if stored == key.0.as_bytes() => Ok(value),
+        Ok(Some((stored, _))) => Err(misspelt(key, "order_sequence", &stored)),
         Ok(None) => {
-            let spelling =
-                db.query_row(sql!("counter_spelling"), [&*key.0], |row| Ok(text(row.get_ref(0)?)));
-            match spelling.optional().map_err(unreadable)? {
-                Some(stored) => (stored, None),
-                None => return Ok(None),
-            }
+            let other = db.query_row(sql!("counter_spelling"), [&*key.0], |row| {
+                Ok(misspelt(key, row.get_ref(1)?.as_str()?, &text(row.get_ref(0)?)))
+            });
+            other.optional().map_err(unreadable)?.map_or(Ok(None), Err)
         }
-        Err(rusqlite::Error::QueryReturnedMoreThanOneRow) => return refused("more than one row"),
-        Err(error) => return Err(unreadable(error)),
-    };
-    if stored != key.0.as_bytes() {
-        return Err(key.is_spelt(&format!("{:?}", String::from_utf8_lossy(&stored))));
+        Err(rusqlite::Error::QueryReturnedMoreThanOneRow) => refused("more than one row"),
+        Err(error) => Err(unreadable(error)),
     }
-    Ok(value)
+}
+
+/// Collations differ in which keys they take for one, so every store refuses a second spelling.
+fn misspelt(key: &CounterKey, table: &str, stored: &[u8]) -> Error {
+    Error::Schema(format!("{table} spells the key {key} as {:?}", String::from_utf8_lossy(stored)))
 }
 
 pub fn list(db: &Connection) -> Result<Vec<Counter>> {

@@ -1,6 +1,5 @@
 //! The counters from which sequences come. Each holds the next number to issue.
 
-use crate::Error;
 use std::fmt;
 use std::sync::Arc;
 
@@ -14,13 +13,6 @@ pub const DEFAULT_LAST: u64 = i32::MAX as u64 - 1;
 /// From 1 to `MAX_SEQUENCE_KEY` printable ASCII characters, with no space at either end.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub(crate) struct CounterKey(pub Arc<str>);
-
-impl CounterKey {
-    /// Collations differ in which keys they take for one, so every store refuses a second spelling.
-    pub fn is_spelt(&self, stored: &str) -> Error {
-        Error::Schema(format!("order_sequence spells the key {self} as {stored}"))
-    }
-}
 
 impl fmt::Display for CounterKey {
     fn fmt(&self, formatter: &mut fmt::Formatter) -> fmt::Result {

@@ -79,6 +79,10 @@ cases! {
         assert_fails!(early.raise(9), Schema, &key);
         assert_fails!(open(&store, &key.to_uppercase()), Schema, "spells the key");
         assert_eq!(next(&open(&store, &key).unwrap()), Ok(2));
+        target.set_sequence(&key, None);
+        assert_fails!(open(&store, &key.to_uppercase()), Schema, "sequence spells the key");
+        assert_fails!(next(&early), Schema, &key);
+        assert_eq!(next(&open(&store, &key).unwrap()), Ok(1));
     }
 
     fn keys_that_a_store_might_confuse_stay_apart(target) {

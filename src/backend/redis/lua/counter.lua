@@ -7,8 +7,8 @@ local counter_end, start = tonumber(ARGV[6]), ARGV[7]
 local stored = counter(key)
 if not stored then
   local _, spelling = started(key)
-  if spelling ~= '' and counter(spelling) then
-    return redis.error_reply('DUEQSCHEMA ' .. COUNTERS .. ' spells the key ' .. key .. ' as ' .. spelling)
+  if spelling ~= '' and spelling ~= key then
+    return redis.error_reply('DUEQSCHEMA ' .. STARTED .. ' spells the key ' .. key .. ' as ' .. spelling)
   elseif start == '' then
     return false
   end
