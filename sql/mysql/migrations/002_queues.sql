@@ -3,6 +3,7 @@
 -- Creates: dueq_body, dueq_group, dueq_setting, dueq_schedule, dueq_message_by_time, dueq_message_by_key
 
 -- The bodies of more than 8,000 bytes, by the id of their message, whose own body is then empty.
+-- A message whose send was killed may have kept its body.
 -- Every update of a row copies all of it to the binary log twice.
 CREATE TABLE IF NOT EXISTS dueq_body (
     id   BIGINT NOT NULL PRIMARY KEY,
@@ -50,6 +51,8 @@ BEGIN
     IF NOT EXISTS (SELECT * FROM information_schema.columns
                    WHERE table_schema = DATABASE() AND table_name = 'dueq_message' AND column_name = 'changed_ms') THEN
         ALTER TABLE dueq_message
+            -- It has room for the keys that dueq_keys_beside makes up.
+            MODIFY message_key VARBINARY(265) NULL,
             -- When it was last sent, rescheduled, claimed or ended. It is 0 if that was in format 1.
             ADD changed_ms BIGINT NOT NULL DEFAULT 0,
             ADD priority   TINYINT NOT NULL DEFAULT 0,

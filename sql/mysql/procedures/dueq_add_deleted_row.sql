@@ -1,7 +1,7 @@
 -- Internal. Adds a row and deletes it. InnoDB keeps its index entries until the caller's transaction has
 -- ended, and a lock on a gap stops at them. The row takes a new id if p_id is NULL.
 -- Part: queues
-CREATE PROCEDURE dueq_add_deleted_row(p_queue VARBINARY($(MAX_NAME)), p_key VARBINARY($(MAX_KEY)), INOUT p_id BIGINT)
+CREATE PROCEDURE dueq_add_deleted_row(p_queue VARBINARY($(MAX_NAME)), p_key VARBINARY($(MAX_MADE_UP_KEY)), INOUT p_id BIGINT)
     MODIFIES SQL DATA
 BEGIN
     DECLARE v_callers_id BIGINT UNSIGNED DEFAULT LAST_INSERT_ID();

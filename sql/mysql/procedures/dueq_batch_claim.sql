@@ -80,6 +80,8 @@ BEGIN
 
     IF v_bytes > v_room THEN
         ROLLBACK;
+    ELSEIF v_count = 0 THEN
+        CALL dueq_clear_leftover(p_queue);
     END IF;
     CALL dueq_answer(v_bytes);
     COMMIT;
@@ -95,7 +97,7 @@ BEGIN
                 FROM JSON_TABLE(CONCAT('[', v_leased, ']'), '$[*]' COLUMNS (
                          id BIGINT PATH '$[0]', visible_ms BIGINT PATH '$[1]', phase BIGINT PATH '$[2]')) AS leased
                 STRAIGHT_JOIN dueq_message AS m FORCE INDEX (PRIMARY) ON m.id = leased.id AND m.token = v_token
-                LEFT JOIN dueq_body AS b FORCE INDEX (PRIMARY) ON b.id = m.id AND m.body_size > $(SMALL_BODY);
+                LEFT JOIN dueq_body AS b FORCE INDEX (PRIMARY) ON b.id = m.id AND m.body_size > LENGTH(m.body);
             END IF;
         END;
     END IF;

@@ -20,7 +20,7 @@ BEGIN
         CALL dueq_lock_receipt(v_item, v_id, v_token, v_size);
         IF v_id IS NOT NULL THEN
             SELECT m.message_key, COALESCE(b.body, m.body) INTO v_key, v_body
-            FROM dueq_message AS m LEFT JOIN dueq_body AS b ON b.id = m.id AND m.body_size > $(SMALL_BODY)
+            FROM dueq_message AS m LEFT JOIN dueq_body AS b ON b.id = m.id AND m.body_size > LENGTH(m.body)
             WHERE m.id = v_id;
             CALL dueq_remove(v_id, v_token, v_size, v_removed);
             IF v_key IS NOT NULL AND JSON_VALUE(v_item, '$.was_blocked') THEN
@@ -29,7 +29,7 @@ BEGIN
             END IF;
             /*M! SET STATEMENT innodb_lock_wait_timeout = 0 FOR */
             CALL dueq_insert(
-                NULL, p_queue, v_key, v_body,
+                p_queue, v_key, v_body,
                 COALESCE(v_now + CAST(JSON_VALUE(v_item, '$.delay_ms') AS SIGNED), CAST(JSON_VALUE(v_item, '$.due_ms') AS SIGNED)),
                 v_now);
         END IF;

@@ -10,7 +10,13 @@ CREATE PROCEDURE dueq_change_counter(
 BEGIN
     DECLARE v_tries BIGINT DEFAULT IF(p_optimistic, 1, 1000);
     DECLARE v_after BIGINT;
+    DECLARE v_reads_lock BOOLEAN;
 
+    -- Two callers whose reads shared a lock on the row would deadlock.
+    CALL dueq_reads_lock(v_reads_lock);
+    IF v_reads_lock THEN
+        SELECT MAX(sequence_id) INTO p_before FROM order_sequence WHERE sequence_key = p_key FOR UPDATE;
+    END IF;
     -- Under REPEATABLE READ, a locking read of a missing row would lock the gap where others may start.
     CALL dueq_find_counter(p_key, p_before);
     IF p_before IS NULL AND p_start IS NULL THEN

@@ -17,6 +17,6 @@ BEGIN
     CALL dueq_now(v_now);
     SELECT v_now AS now_ms, m.id, token, phase, visible_ms, due_ms, changed_ms, attempts, body_size, message_key, reason,
            IF(body_size <= v_room, COALESCE(b.body, m.body), NULL) AS body
-    FROM dueq_message AS m LEFT JOIN dueq_body AS b ON b.id = m.id AND m.body_size > $(SMALL_BODY)
+    FROM dueq_message AS m LEFT JOIN dueq_body AS b ON b.id = m.id AND m.body_size > LENGTH(m.body)
     WHERE m.id = v_id AND queue = p_queue AND phase <> $(NO_MESSAGE);
 END

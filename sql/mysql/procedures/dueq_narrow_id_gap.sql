@@ -5,11 +5,15 @@
 CREATE PROCEDURE dueq_narrow_id_gap(INOUT p_id BIGINT)
     MODIFIES SQL DATA
 BEGIN
-    DECLARE v_rows, v_last_id BIGINT;
-    DECLARE v_is_needed BOOLEAN DEFAULT FALSE;
+    DECLARE v_rows BIGINT DEFAULT 0;
+    DECLARE v_last_id BIGINT;
+    DECLARE v_reads_lock, v_is_needed BOOLEAN DEFAULT FALSE;
 
     -- InnoDB keeps each row that the caller's snapshot has, and so locks no gap for it.
-    SELECT COUNT(*) INTO v_rows FROM dueq_message WHERE id = p_id;
+    CALL dueq_reads_lock(v_reads_lock);
+    IF NOT v_reads_lock THEN
+        SELECT COUNT(*) INTO v_rows FROM dueq_message WHERE id = p_id;
+    END IF;
     IF v_rows = 0 THEN
         CALL dueq_in_transaction(v_is_needed);
     END IF;

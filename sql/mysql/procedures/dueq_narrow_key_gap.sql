@@ -6,7 +6,7 @@
 CREATE PROCEDURE dueq_narrow_key_gap(p_queue VARBINARY($(MAX_NAME)), p_key VARBINARY($(MAX_KEY)), OUT p_id BIGINT)
     MODIFIES SQL DATA
 BEGIN
-    DECLARE v_below, v_above VARBINARY($(MAX_KEY));
+    DECLARE v_below, v_above VARBINARY($(MAX_MADE_UP_KEY));
 
     CALL dueq_keys_beside(p_key, v_below, v_above);
     CALL dueq_add_deleted_row(p_queue, v_below, p_id);

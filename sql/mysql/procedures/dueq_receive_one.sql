@@ -38,7 +38,7 @@ BEGIN
         END IF;
 
         IF v_old_token IS NOT NULL THEN
-            IF v_size > $(SMALL_BODY) THEN
+            IF v_size > LENGTH(v_body) THEN
                 SELECT body INTO v_body FROM dueq_body WHERE id = v_id;
             END IF;
             -- Outside a transaction the lock has ended, so this checks again.

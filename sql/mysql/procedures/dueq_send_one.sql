@@ -5,29 +5,34 @@ CREATE PROCEDURE dueq_send_one(
     OUT p_status INT)
     MODIFIES SQL DATA
 BEGIN
-    DECLARE v_id, v_token, v_size, v_spare_id BIGINT;
-    DECLARE v_in_transaction BOOLEAN;
+    DECLARE v_id, v_token, v_size BIGINT;
+    DECLARE v_in_transaction, v_reads_lock BOOLEAN;
     DECLARE v_callers_id BIGINT UNSIGNED DEFAULT LAST_INSERT_ID();
     DECLARE CONTINUE HANDLER FOR 1062 SET p_status = $(DUPLICATE);
 
+    CALL dueq_reads_lock(v_reads_lock);
     -- An insert that meets a duplicate would lock the key before the message, and could deadlock with an ack.
-    -- A large body is stored before its key, so for that the waiting is done first.
-    SELECT MAX(id) INTO v_id FROM dueq_message WHERE queue = p_queue AND message_key = p_key;
-    IF v_id IS NOT NULL OR (p_key IS NOT NULL AND LENGTH(p_body) > $(SMALL_BODY)) THEN
-        CALL dueq_wait_for_key(p_queue, p_key, v_id, v_token, v_size);
+    IF p_key IS NOT NULL AND NOT v_reads_lock THEN
+        CALL dueq_lock_seen_key(p_queue, p_key, v_id, v_token, v_size);
     END IF;
     SET p_status = IF(v_id IS NULL, $(OK), $(DUPLICATE));
 
     IF p_status = $(OK) THEN
-        CALL dueq_add_queue(p_queue);
         CALL dueq_in_transaction(v_in_transaction);
+        -- Its read would hold up the first sends of other queues. dueq_look_queues finds this one by its messages.
+        IF NOT (v_reads_lock AND v_in_transaction) THEN
+            CALL dueq_add_queue(p_queue);
+        END IF;
         IF v_in_transaction THEN
             IF p_key IS NOT NULL THEN
-                CALL dueq_narrow_key_gap(p_queue, p_key, v_spare_id);
+                CALL dueq_narrow_key_gap(p_queue, p_key, v_id);
             END IF;
-            CALL dueq_insert(v_spare_id, p_queue, p_key, p_body, p_due_ms, p_now);
+            CALL dueq_insert_whole(v_id, p_queue, p_key, p_body, p_due_ms, p_now);
         ELSE
-            CALL dueq_insert_alone(p_queue, p_key, p_body, p_due_ms, p_now);
+            CALL dueq_insert_alone(v_id, p_queue, p_key, p_body, p_due_ms, p_now);
+        END IF;
+        IF p_status = $(OK) AND LENGTH(p_body) > $(SMALL_BODY) THEN
+            CALL dueq_move_body(v_id, v_in_transaction);
         END IF;
         -- The caller may be about to ask for the id of its own row.
         DO LAST_INSERT_ID(v_callers_id);

@@ -5,15 +5,12 @@ CREATE PROCEDURE dueq_wait_for_key(
     p_queue VARBINARY($(MAX_NAME)), p_key VARBINARY($(MAX_KEY)), OUT p_id BIGINT, OUT p_token BIGINT, OUT p_body_size BIGINT)
     MODIFIES SQL DATA
 BEGIN
-    DECLARE v_id BIGINT;
-    DECLARE v_in_transaction, v_is_free BOOLEAN DEFAULT FALSE;
+    DECLARE v_reads_lock, v_in_transaction, v_is_free BOOLEAN DEFAULT FALSE;
     DECLARE CONTINUE HANDLER FOR NOT FOUND BEGIN END;
 
-    -- A lock by key could deadlock with an ack. It is needed only when the snapshot of the caller may
-    -- be out of date.
-    SELECT MAX(id) INTO v_id FROM dueq_message WHERE queue = p_queue AND message_key = p_key;
-    IF v_id IS NOT NULL THEN
-        SELECT id, token, body_size INTO p_id, p_token, p_body_size FROM dueq_message WHERE id = v_id FOR UPDATE;
+    CALL dueq_reads_lock(v_reads_lock);
+    IF NOT v_reads_lock THEN
+        CALL dueq_lock_seen_key(p_queue, p_key, p_id, p_token, p_body_size);
     END IF;
     IF p_id IS NULL THEN
         CALL dueq_in_transaction(v_in_transaction);

@@ -1,12 +1,15 @@
 //! The files under `sql/`, and what their opening comments say about them.
 
 use super::Dialect;
-use crate::store::contract::CONSTANTS;
+use crate::store::contract::{CONSTANTS, MAX_KEY};
 
 const FILES: &[(&str, &str)] = &include!(concat!(env!("OUT_DIR"), "/sql_files.rs"));
 
 /// On MySQL, a larger body is kept in `dueq_body`. The number is part of format 2.
 const SMALL_BODY: i64 = 8000;
+
+/// On MySQL, the most bytes in a key that `dueq_keys_beside` makes up.
+const MAX_MADE_UP_KEY: i64 = MAX_KEY as i64 + 10;
 
 /// On MySQL, the phase of a row that is no message, and that no claim, list or count reads.
 const NO_MESSAGE: i64 = -1;
@@ -102,6 +105,7 @@ impl Dialect {
             let name = path.strip_prefix(&prefix)?.strip_suffix(".sql")?;
             let constants = CONSTANTS.into_iter().chain([
                 ("SMALL_BODY", SMALL_BODY),
+                ("MAX_MADE_UP_KEY", MAX_MADE_UP_KEY),
                 ("NO_MESSAGE", NO_MESSAGE),
                 ("IN_TRANSACTION", IN_TRANSACTION),
                 ("NOT_SYNCED", NOT_SYNCED.into()),

@@ -4,7 +4,7 @@
 use super::joining::{at_level, stop_waiting_soon};
 use crate::conformance::joined::Caller;
 use crate::support::sql::Sql;
-use crate::support::{EVENTUALLY, HOUR, Target, eventually, ms, unique_name};
+use crate::support::{EVENTUALLY, HOUR, Target, eventually, in_threads, ms, unique_name};
 use dueq::{
     Due, Error, Queue, QueueOptions, Sequence, SequenceOptions, State, StoreOptions, Timeout,
 };
@@ -12,21 +12,39 @@ use std::thread;
 
 /// `hold` runs in a transaction that has taken its snapshot, on a queue that has the message "m".
 fn check_others_can_send(sql: &Sql, hold: fn(&Caller)) {
-    for level in ["READ COMMITTED", "REPEATABLE READ"] {
+    for level in ["READ COMMITTED", "REPEATABLE READ", "SERIALIZABLE"] {
         let sql = &sql.blank().migrated();
         let holder = at_level(sql, level, unique_name());
         let other = at_level(sql, level, holder.name.clone());
         stop_waiting_soon(&other);
         holder.outside.send(b"", Some(b"m"), Due::NOW).unwrap();
         holder.own.begin(true);
-        holder.own.number("SELECT COUNT(*) FROM dueq_queue");
+        holder.own.number("SELECT COUNT(*) FROM dueq_schema");
         hold(&holder);
         assert_eq!(["a", "z"].map(|key| other.send(key)), [Ok(()), Ok(())], "{level}");
+        assert_eq!(other.queue.send(&[7; 20_000], None, Due::NOW), Ok(()), "{level}");
         holder.own.end(true, true);
         let stats = holder.outside.stats().unwrap();
         let stored: u64 = State::ALL.map(|state| stats.count(state)).iter().sum();
         assert_eq!(holder.own.number("SELECT COUNT(*) FROM dueq_message"), stored as i64);
     }
+}
+
+fn kill_while_waiting(
+    sql: &Sql,
+    caller: Caller,
+    call: fn(&Caller) -> dueq::Result<()>,
+) -> (dueq::Result<()>, Caller) {
+    let (connection, admin) = (caller.own.number("SELECT CONNECTION_ID()"), sql.session());
+    let calling = thread::spawn(move || (call(&caller), caller));
+    let is_waiting = format!(
+        "SELECT COUNT(*) FROM information_schema.processlist WHERE id = {connection} AND time > 0 AND info IS NOT NULL"
+    );
+    eventually("the call to wait", || admin.run(&is_waiting) == ["1"]);
+    admin.run(&format!("KILL QUERY {connection}"));
+    let (killed, caller) = calling.join().unwrap();
+    assert!(matches!(killed, Ok(()) | Err(Error::InDoubt(_))), "{killed:?}");
+    (killed, caller)
 }
 
 cases! {
@@ -87,7 +105,7 @@ cases! {
     }
 
     fn the_nearest_keys_and_the_longest_are_not_held_up(sql) {
-        let long = |end: &str| "m".repeat(200) + end + &"m".repeat(54);
+        let long = |end: &str| "m".repeat(dueq::MAX_KEY - 1) + end;
         for (key, others) in [("m".into(), ["l", "lzzz", "l订", "m\u{1}", "mm", "n"].map(String::from).to_vec()), (long("b"), vec![long("a"), long("c")])] {
             let holder = at_level(sql, "REPEATABLE READ", unique_name());
             let other = at_level(sql, "REPEATABLE READ", holder.name.clone());
@@ -134,30 +152,75 @@ cases! {
 
     fn a_send_that_is_killed_leaves_no_transaction_open(sql) {
         let holder = Caller::new(sql);
-        let (sender, admin) = (Caller::on(sql.connect().unwrap(), sql, holder.name.clone()), sql.session());
-        let connection = sender.own.number("SELECT CONNECTION_ID()");
+        let sender = Caller::on(sql.connect().unwrap(), sql, holder.name.clone());
         holder.own.begin(true);
         holder.send("m").unwrap();
-        let sending = thread::spawn(move || (sender.queue.send(&[7; 20_000], Some(b"m"), Due::NOW), sender));
-        let is_waiting = format!("SELECT COUNT(*) FROM information_schema.processlist WHERE id = {connection} AND time > 0 AND info IS NOT NULL");
-        eventually("the send to wait", || admin.run(&is_waiting) == ["1"]);
-        admin.run(&format!("KILL QUERY {connection}"));
-        let (killed, sender) = sending.join().unwrap();
+        let (killed, sender) = kill_while_waiting(sql, sender, |sender| sender.queue.send(&[7; 20_000], Some(b"m"), Due::NOW));
         assert_fails!(killed, InDoubt, "");
         holder.own.end(true, false);
         assert_eq!((sender.send("later"), holder.outside.stats().unwrap().delayed), (Ok(()), 1));
     }
 
-    fn a_row_that_a_killed_send_left_is_no_message_and_is_cleared_away(sql) {
+    fn a_large_send_that_is_killed_leaves_a_whole_message_or_nothing(sql) {
         let sql = &sql.blank().migrated();
-        let caller = at_level(sql, "REPEATABLE READ", "queue".into());
-        caller.own.run("INSERT INTO dueq_message (queue, phase, visible_ms, due_ms, body_size, body) VALUES ('queue', -1, 5, 5, 9000, '')");
-        caller.own.run("INSERT INTO dueq_body VALUES (1, REPEAT('a', 9000))");
-        let queue = &caller.outside;
-        assert_eq!((queue.stats(), queue.find_id(1).err()), (Ok(dueq::Stats::default()), Some(Error::NotFound)));
-        assert_eq!(queue.receive(Timeout::ZERO).err(), Some(Error::Empty));
-        caller.queue.send(&[7; 20_000], None, Due::NOW).unwrap();
-        assert_eq!(["dueq_message", "dueq_body"].map(|table| caller.own.number(&format!("SELECT COUNT(*) FROM {table}"))), [1, 1]);
+        let [holder, sender] = [(); 2].map(|()| at_level(sql, "REPEATABLE READ", "queue".into()));
+        // The send stops at this lock, after its first statement. The body is one that a TRUNCATE left behind.
+        holder.own.run("INSERT INTO dueq_body VALUES (1, 'stale')");
+        holder.own.begin(true);
+        holder.own.number("SELECT COUNT(*) FROM dueq_body FOR UPDATE");
+        let (_, sender) = kill_while_waiting(sql, sender, |sender| sender.queue.send(&[7; 20_000], None, Due::NOW));
+        holder.own.end(true, false);
+        assert_eq!(sender.outside.find_id(1).unwrap().body(), Some(&[7; 20_000][..]));
+        let message = sender.outside.receive(Timeout::ZERO).unwrap();
+        assert_eq!((message.body(), message.ack()), (&[7; 20_000][..], Ok(())));
+        assert_eq!(["dueq_message", "dueq_body"].map(|table| sender.own.number(&format!("SELECT COUNT(*) FROM {table}"))), [0, 0]);
+    }
+
+    fn a_row_that_a_killed_call_did_not_delete_is_no_message_and_is_cleared_away(sql) {
+        let sql = &sql.blank().migrated();
+        let (queue, session) = (sql.open("queue"), sql.session());
+        session.run("INSERT INTO dueq_message (queue, phase, visible_ms, due_ms, body_size, body) VALUES ('queue', -1, 0, 0, 0, ''), ('', -1, 0, 0, 0, '')");
+        assert_eq!((queue.stats(), queue.find_id(1).err(), sql.store().queues()), (Ok(dueq::Stats::default()), Some(Error::NotFound), Ok(vec![])));
+        (0..2).for_each(|_| assert_eq!(queue.receive(Timeout::ZERO).err(), Some(Error::Empty)));
+        assert_eq!(session.run("SELECT COUNT(*) FROM dueq_message"), ["0"]);
+    }
+
+    fn a_first_send_holds_up_no_other_queue(sql) {
+        for level in ["REPEATABLE READ", "SERIALIZABLE"] {
+            let sql = &sql.blank().migrated();
+            let [holder, lower, higher] = ["m", "a", "z"].map(|name| at_level(sql, level, name.into()));
+            [&lower, &higher].into_iter().for_each(stop_waiting_soon);
+            holder.own.begin(true);
+            assert_eq!([holder.send("k"), lower.send("k"), higher.send("k")], [Ok(()), Ok(()), Ok(())], "{level}");
+            holder.own.end(true, true);
+            assert_eq!(sql.store().queues().unwrap(), [b"a", b"m", b"z"]);
+        }
+    }
+
+    fn a_large_send_that_is_rolled_back_to_a_savepoint_holds_up_no_other(sql) {
+        let holder = at_level(sql, "READ COMMITTED", unique_name());
+        let other = at_level(sql, "READ COMMITTED", holder.name.clone());
+        stop_waiting_soon(&other);
+        holder.own.begin(true);
+        holder.send("0").unwrap();
+        holder.own.run("SAVEPOINT before_send");
+        holder.queue.send(&[7; 20_000], Some(b"m"), Due::NOW).unwrap();
+        holder.own.run("ROLLBACK TO SAVEPOINT before_send");
+        assert_eq!(["a", "z"].map(|key| other.send(key)), [Ok(()), Ok(())]);
+    }
+
+    fn serializable_callers_take_turns_at_a_sequence(sql) {
+        let name = unique_name();
+        at_level(sql, "SERIALIZABLE", name.clone()).next().unwrap();
+        in_threads(4, |_| {
+            let caller = at_level(sql, "SERIALIZABLE", name.clone());
+            for _ in 0..25 {
+                caller.own.begin(true);
+                caller.next().unwrap();
+                caller.own.end(true, true);
+            }
+        });
+        assert_eq!(at_level(sql, "SERIALIZABLE", name).next(), Ok(102));
     }
 
     fn waiting_for_a_key_that_is_rolled_back_holds_up_no_other(sql) {

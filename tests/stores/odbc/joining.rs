@@ -45,25 +45,34 @@ cases! {
 
     fn an_open_transaction_holds_up_only_its_own_keys(sql) {
         let sql = &sql.blank().migrated();
-        // On MySQL, SERIALIZABLE makes every read lock the gaps beside it.
-        for level in levels(sql).into_iter().filter(|&level| sql.pick(true, level != "SERIALIZABLE")) {
+        for level in levels(sql) {
             let holder = at_level(sql, level, unique_name());
             let other = at_level(sql, level, holder.name.clone());
             stop_waiting_soon(&other);
             ["b", "d", "f"].into_iter().for_each(|key| holder.send(key).unwrap());
             holder.outside.send(b"", None, Due::NOW).unwrap();
             let delivery = holder.outside.receive(EVENTUALLY).unwrap();
+            let open = |caller: &Caller, end| Sequence::open(&caller.store, format!("{}{end}%Y", caller.name), &SequenceOptions::default()).unwrap();
+            // The start of a key reads every other, which MySQL then locks at this level.
+            if sql.pick(false, level == "SERIALIZABLE") {
+                holder.sequence.raise(1).unwrap();
+                ["a", "b", "b-", "c"].into_iter().for_each(|end| _ = open(&holder, end).raise(1).unwrap());
+            }
+            let [own, beside @ ..] = [(&holder, "b"), (&other, "a"), (&other, "b-"), (&other, "c")].map(|(caller, end)| open(caller, end));
 
             holder.own.begin(true);
-            let open = |caller: &Caller, end| Sequence::open(&caller.store, format!("{}{end}%Y", caller.name), &SequenceOptions::default()).unwrap();
-            assert_eq!((holder.next(), open(&holder, "b").next().unwrap().number), (Ok(1), 1));
+            // Opening a handle inside the transaction holds up nobody either.
+            if sql.pick(true, level != "SERIALIZABLE") {
+                open(&holder, "d");
+            }
+            assert_eq!((holder.next(), own.next().unwrap().number), (Ok(1), 1));
             assert_eq!([holder.send("m"), holder.send("b"), delivery.ack_in(&holder.store)], [Ok(()), Err(Error::Duplicate), Ok(())]);
             assert_eq!([b"d", b"x"].map(|key| holder.queue.cancel(key)), [Ok(()), Err(Error::NotFound)]);
             assert_eq!([b"f", b"q"].map(|key| holder.queue.reschedule(key, Due::At(5))), [Ok(()), Err(Error::NotFound)]);
 
             other.own.begin(true);
             assert_eq!(["a", "c", "e", "g", "n", "r", "z"].map(|key| other.send(key)).to_vec(), vec![Ok(()); 7], "{level}");
-            assert_eq!(["a", "b-", "c"].map(|end| open(&other, end).next().unwrap().number), [1; 3], "{level}");
+            assert_eq!(beside.each_ref().map(|sequence| sequence.next().unwrap().number), [1; 3], "{level}");
             // It does wait for these, and giving up leaves its transaction whole, except on Babelfish.
             if !sql.is_babelfish() {
                 assert_fails!(other.send("m"), Unavailable, "");
