@@ -52,5 +52,6 @@ example(order_numbers "11101000001[0-9]+00000003: city 110100" sqlite:example.db
 example(transaction "00000001 rolled back\n[0-9]+00000001 committed\n[0-9]+00000001 expired" sqlite:example.db)
 example(auction "sold to bidder 3" sqlite:example.db)
 example(reminder "reminder 3: stand up\ncancelled" sqlite:example.db)
+example(notify "order-1 paid: HTTP 503\n.*order-1 paid: HTTP 200\n.*order-1 refunded: HTTP 200" sqlite:example.db)
 example(event_loop "2 messages and 1 timer" sqlite:example.db)
 example(shop "2000 orders placed, numbered 1 to 2000" sqlite:example.db)

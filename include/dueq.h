@@ -69,6 +69,12 @@ extern "C" {
 /* Stopping has begun, and has not ended in time. */
 #define DUEQ_BUSY (-8)
 
+/* Only a log hears this: a callback has run past max_run_ms. */
+#define DUEQ_OVERRAN (-9)
+
+/* Only a log hears this: a message has become dead. */
+#define DUEQ_DIED (-10)
+
 /* A bad argument. This status and those below it are failures. */
 #define DUEQ_INVALID (-20)
 
@@ -108,7 +114,7 @@ extern "C" {
 /* Your transaction on a joined store is lost, as in a deadlock. Roll back, and do all of it again. */
 #define DUEQ_ABORTED (-32)
 
-/* A timeout that never ends. */
+/* A timeout or a pause that never ends. */
 #define DUEQ_FOREVER (-1)
 
 /* Returns the name of a status, such as "DUEQ_EMPTY", or "DUEQ_UNKNOWN". The string is static. */
@@ -296,6 +302,13 @@ typedef struct dueq_message {
     uint32_t attempt;
     /* With `id`, it names this delivery to the public procedures of a SQL server. */
     uint64_t receipt;
+    /* The name of its queue. */
+    const char *queue;
+    /* NULL if it has none. */
+    const char *group;
+    /* Why its last attempt failed: the reason given to dueq_fail(), or that the lease lapsed. May be NULL. */
+    const char *reason;
+    int32_t priority;
 } dueq_message;
 
 /* Ends the delivery as done: removes the message. */
@@ -310,11 +323,21 @@ int dueq_ack_many(dueq_message *const *messages, size_t count, int *results);
  * last attempt. */
 int dueq_retry(dueq_message *message, int64_t delay_ms);
 
+/* As dueq_retry(), with the wait that the handle's retry schedule has for this attempt. `reason` may be
+ * NULL, or up to DUEQ_MAX_REASON bytes that the next delivery and lists show. */
+int dueq_fail(dueq_message *message,
+              const char *reason);
+
+/* Ends the delivery by handing the message back, to come again in `delay_ms`. The attempt is not counted. */
+int dueq_defer(dueq_message *message,
+               int64_t delay_ms);
+
 /* Ends the delivery by handing the message back now. The attempt is not counted. */
 int dueq_release(dueq_message *message);
 
 /* Acknowledges the message and, in the same step, sends its key and body again, due at
- * `unix_ms`. The new message has a new id and no attempts, and can be cancelled. */
+ * `unix_ms`. The new message has a new id and no attempts, and can be cancelled. It has the same
+ * priority, and goes to the end of the same group. */
 int dueq_repeat_at(dueq_message *message, int64_t unix_ms);
 
 /* Ends the delivery by making the message dead. `reason` may be NULL, or up to DUEQ_MAX_REASON
@@ -329,27 +352,34 @@ int dueq_extend(dueq_message *message, int64_t lease_ms);
  * again when its lease lapses. */
 void dueq_message_free(dueq_message *message);
 
-/* The most bytes in a body, and in all the bodies of a batch. Past this and the next four limits,
+/* The most bytes in a body, and in all the bodies of a batch. Past this and the next five limits,
  * a call returns DUEQ_TOO_LARGE at once. */
 #define DUEQ_MAX_BODY 8388608
 
-/* The most bytes in a key. */
+/* The most bytes in a key, and in the name of a group. */
 #define DUEQ_MAX_KEY 255
 
-/* The most bytes in a queue's name. */
+/* The most bytes in the name of a queue or a schedule. */
 #define DUEQ_MAX_NAME 128
 
-/* The most bytes in the reason for a burial. */
+/* The most bytes in the reason for a failure or a burial. */
 #define DUEQ_MAX_REASON 4096
 
 /* The most messages in a batch. */
 #define DUEQ_MAX_BATCH 256
+
+/* The most waits in a retry schedule. */
+#define DUEQ_MAX_RETRY_WAITS 256
 
 /* A max_attempts with which no message dies unless it is buried. */
 #define DUEQ_UNLIMITED 4294967295u
 
 /* A flag for rescheduling: a message that is already due later stays as it is, with DUEQ_OK. */
 #define DUEQ_ONLY_LATER 1
+
+/* A flag for rescheduling: it also moves a message that is waiting to come again, as to send it
+ * again now. That keeps its attempts and its due_unix_ms. */
+#define DUEQ_EVEN_RETRYING 2
 
 /* A handle on a queue, which is shared by all that open the same store and name. Delivery is
  * at least once and never early, by the store's clock. Names and keys compare byte for byte, and
@@ -365,9 +395,70 @@ typedef struct dueq_queue_options {
     /* A message is dead once this many deliveries have failed or lapsed. Workers and feeds let no
      * lapse kill a message until they have handled it alone. Default: 20. */
     uint32_t max_attempts;
+    /* The retry schedule of dueq_fail(), workers and feeds: the waits after a message's first, second
+     * and later attempts. The last one repeats. Default: a wait that doubles from 1 s to 1 h, with jitter. */
+    const int64_t *retry_ms;
+    size_t retry_count;
 } dueq_queue_options;
 
-/* One message for dueq_send_many(). */
+/* Makes a handle, without reaching the store: a queue exists once it is sent to.
+ * Free it with dueq_queue_free(). Returns DUEQ_OK. */
+int dueq_queue_open(dueq_store *store,
+                    const char *name,
+                    const dueq_queue_options *options,
+                    dueq_queue **queue);
+
+/* Leases the visible message with the highest priority, and then the least (visible time, id), waiting
+ * up to `timeout_ms` for one. The visible time is its due time, lease end or retry time. End the
+ * delivery, for example with dueq_ack(), and then free it with dueq_message_free().
+ * Returns DUEQ_OK, DUEQ_EMPTY or DUEQ_CLOSED. */
+int dueq_receive(dueq_queue *queue,
+                 int64_t timeout_ms,
+                 dueq_message **message);
+
+/* Waits up to `timeout_ms` for one message, then leases up to `max` in order and sets `*received`.
+ * It stops early once their bodies reach DUEQ_MAX_BODY together. Free each one.
+ * Returns DUEQ_OK, DUEQ_EMPTY or DUEQ_CLOSED. */
+int dueq_receive_many(dueq_queue *queue,
+                      int64_t timeout_ms,
+                      dueq_message **messages,
+                      size_t max,
+                      size_t *received);
+
+/* Withdraws a message. Against a receive, exactly one wins. Returns
+ *   DUEQ_OK:        it is removed, and was never leased;
+ *   DUEQ_TOO_LATE:  it has been leased, and nothing changed;
+ *   DUEQ_NOT_FOUND: it was never sent, or is already cancelled or acknowledged. */
+int dueq_cancel(dueq_queue *queue, const char *key);
+
+/* Removes a message whatever its state. Returns DUEQ_OK or DUEQ_NOT_FOUND. */
+int dueq_delete(dueq_queue *queue, const char *key);
+
+/* Makes a message fall due `delay_ms` from now. `flags` may hold DUEQ_ONLY_LATER and DUEQ_EVEN_RETRYING.
+ * Returns DUEQ_OK, DUEQ_TOO_LATE or DUEQ_NOT_FOUND, as dueq_cancel() does. */
+int dueq_reschedule(dueq_queue *queue,
+                    const char *key,
+                    int64_t delay_ms,
+                    uint32_t flags);
+
+/* As dueq_reschedule(), to a Unix time. */
+int dueq_reschedule_at(dueq_queue *queue, const char *key, int64_t unix_ms, uint32_t flags);
+
+/* Makes sends and receives through this handle return DUEQ_CLOSED, and wakes those that wait.
+ * Its other calls, its deliveries and other handles go on working. Safe in a signal handler. */
+void dueq_queue_close(dueq_queue *queue);
+
+/* Frees the handle. The messages stay in the store. */
+void dueq_queue_free(dueq_queue *queue);
+
+/* Priorities go from minus this to this. */
+#define DUEQ_MAX_PRIORITY 3
+
+/* A flag for sending: a stored message with the same key gets the new body and due time, and keeps
+ * its id, group and priority. If it was ever leased, its status is DUEQ_TOO_LATE. It needs a key. */
+#define DUEQ_REPLACE 1
+
+/* One message for dueq_send_many() or dueq_send_with(). */
 typedef struct dueq_outgoing {
     const void *body;
     size_t body_len;
@@ -378,12 +469,19 @@ typedef struct dueq_outgoing {
     int64_t unix_ms;
 } dueq_outgoing;
 
-/* Makes a handle, without reaching the store: a queue exists once it is sent to.
- * Free it with dueq_queue_free(). Returns DUEQ_OK. */
-int dueq_queue_open(dueq_store *store,
-                    const char *name,
-                    const dueq_queue_options *options,
-                    dueq_queue **queue);
+/* They hold for every message of the call. */
+typedef struct dueq_send_options {
+    /* sizeof(dueq_send_options). */
+    size_t size;
+    /* Up to DUEQ_MAX_KEY bytes. The messages of one group are delivered one at a time, in the order in
+     * which their sends committed. Each waits until the one before is acknowledged, cancelled or
+     * removed, so one that is delayed, retrying or dead holds its group. Default: none. */
+    const char *group;
+    /* Of the visible messages, those of higher priority are delivered first. Default: 0. */
+    int32_t priority;
+    /* 0 or DUEQ_REPLACE. */
+    uint32_t flags;
+} dueq_send_options;
 
 /* Stores a message that falls due in `delay_ms`. `key` may be NULL, and so may an empty `body`.
  * Returns DUEQ_OK once the store has synced it to disk, DUEQ_DUPLICATE if a stored message has
@@ -409,43 +507,44 @@ int dueq_send_many(dueq_queue *queue,
                    size_t count,
                    int *results);
 
-/* Leases the message with the least (visible time, id), waiting up to `timeout_ms` for one. The
- * visible time is its due time, lease end or retry time. End the delivery, for example with
- * dueq_ack(), and then free it with dueq_message_free().
- * Returns DUEQ_OK, DUEQ_EMPTY or DUEQ_CLOSED. */
-int dueq_receive(dueq_queue *queue, int64_t timeout_ms, dueq_message **message);
+/* As dueq_send_many(), with a group, a priority or DUEQ_REPLACE. With that flag it gives
+ * DUEQ_TOO_LATE in place of DUEQ_DUPLICATE. */
+int dueq_send_with(dueq_queue *queue,
+                   const dueq_outgoing *messages,
+                   size_t count,
+                   const dueq_send_options *options,
+                   int *results);
 
-/* Waits up to `timeout_ms` for one message, then leases up to `max` in order and sets `*received`.
- * It stops early once their bodies reach DUEQ_MAX_BODY together. Free each one.
- * Returns DUEQ_OK, DUEQ_EMPTY or DUEQ_CLOSED. */
-int dueq_receive_many(dueq_queue *queue,
-                      int64_t timeout_ms,
-                      dueq_message **messages,
-                      size_t max,
-                      size_t *received);
+/* Stops deliveries from the queue, on every host, for `duration_ms`, or with DUEQ_FOREVER until
+ * dueq_queue_resume(). It replaces any earlier pause. Sends go on, and so do the deliveries that have
+ * begun, such as those that a feed has prefetched. Returns DUEQ_OK. */
+int dueq_queue_pause(dueq_queue *queue,
+                     int64_t duration_ms);
 
-/* Withdraws a message. Against a receive, exactly one wins. Returns
- *   DUEQ_OK:        it is removed, and was never leased;
- *   DUEQ_TOO_LATE:  it has been leased, and nothing changed;
- *   DUEQ_NOT_FOUND: it was never sent, or is already cancelled or acknowledged. */
-int dueq_cancel(dueq_queue *queue, const char *key);
+/* Ends a pause. Returns DUEQ_OK, also if there is none. */
+int dueq_queue_resume(dueq_queue *queue);
 
-/* Removes a message whatever its state. Returns DUEQ_OK or DUEQ_NOT_FOUND. */
-int dueq_delete(dueq_queue *queue, const char *key);
+/* Allows all the queue's receivers together `count` deliveries in a window of `per_ms`. A window begins
+ * with a delivery, so up to twice as many can fall on the two sides of its end. A `count` of 0 removes
+ * the limit. Setting it again does not start a new window. Returns DUEQ_OK. */
+int dueq_queue_limit(dueq_queue *queue,
+                     uint32_t count,
+                     int64_t per_ms);
 
-/* Makes a message fall due `delay_ms` from now. `flags` is 0 or DUEQ_ONLY_LATER.
- * Returns DUEQ_OK, DUEQ_TOO_LATE or DUEQ_NOT_FOUND, as dueq_cancel() does. */
-int dueq_reschedule(dueq_queue *queue, const char *key, int64_t delay_ms, uint32_t flags);
+/* Puts one message with this body on the queue for each time of `cron`, due at that time. `cron` has
+ * five fields, or six with seconds first. `time_zone` is an IANA name, or NULL for this system's.
+ * Every host may declare it at each start: that changes nothing unless the rule or the body differs.
+ * The queue's receivers send the runs, so times that pass while nobody receives give one run.
+ * A run has a key such as "dueq:NAME@2027-01-31T01:00:00Z". Returns DUEQ_OK. */
+int dueq_schedule(dueq_queue *queue,
+                  const char *name,
+                  const char *cron,
+                  const char *time_zone,
+                  const void *body,
+                  size_t body_len);
 
-/* As dueq_reschedule(), to a Unix time. */
-int dueq_reschedule_at(dueq_queue *queue, const char *key, int64_t unix_ms, uint32_t flags);
-
-/* Makes sends and receives through this handle return DUEQ_CLOSED, and wakes those that wait.
- * Its other calls, its deliveries and other handles go on working. Safe in a signal handler. */
-void dueq_queue_close(dueq_queue *queue);
-
-/* Frees the handle. The messages stay in the store. */
-void dueq_queue_free(dueq_queue *queue);
+/* Removes a schedule, and its runs that have not been delivered. Returns DUEQ_OK or DUEQ_NOT_FOUND. */
+int dueq_unschedule(dueq_queue *queue, const char *name);
 
 /* A message's state: a receive would take it. */
 #define DUEQ_READY 1
@@ -459,7 +558,10 @@ void dueq_queue_free(dueq_queue *queue);
 /* A message's state: it was buried, or its last attempt failed or lapsed. It keeps its key. */
 #define DUEQ_DEAD 4
 
-/* How many messages a queue has in each state. */
+/* A message's state: it waits for an earlier message of its group. */
+#define DUEQ_BEHIND 5
+
+/* How many messages a queue has in each state, and what holds its deliveries back. */
 typedef struct dueq_stats {
     /* Set this to sizeof(dueq_stats) before the call. */
     size_t size;
@@ -469,6 +571,14 @@ typedef struct dueq_stats {
     uint64_t dead;
     /* How long the oldest ready message has been ready, or 0 if none is. */
     int64_t oldest_ready_age_ms;
+    uint64_t behind;
+    /* How long ago the oldest leased message was received, or 0 if none is leased. */
+    int64_t oldest_lease_age_ms;
+    /* When its pause ends: 0 if it is not paused, and DUEQ_FOREVER if only dueq_queue_resume() ends it. */
+    int64_t paused_until_unix_ms;
+    /* Both are 0 if it has no limit. */
+    uint64_t limit_count;
+    int64_t limit_per_ms;
 } dueq_stats;
 
 /* A stored message as it was when looked at: allocated by the library, and read-only. Its pointers
@@ -480,15 +590,21 @@ typedef struct dueq_entry {
     size_t body_len;
     /* NULL if it has none. */
     const char *key;
-    /* Why it is dead: the reason that it was buried with, or that its last lease lapsed. May be NULL. */
+    /* Why its last attempt failed: the reason that it was failed or buried with, or that its lease
+     * lapsed. May be NULL. */
     const char *reason;
     int64_t due_unix_ms;
     /* Its due time, lease end, retry time or time of death. */
     int64_t visible_unix_ms;
     /* Deliveries so far. */
     uint32_t attempts;
-    /* DUEQ_READY, DUEQ_DELAYED, DUEQ_LEASED or DUEQ_DEAD. */
+    /* DUEQ_READY, DUEQ_DELAYED, DUEQ_LEASED, DUEQ_DEAD or DUEQ_BEHIND. */
     int state;
+    /* NULL if it has none. */
+    const char *group;
+    /* If it is behind, the id of the first message of its group. Otherwise 0. */
+    uint64_t behind_id;
+    int32_t priority;
 } dueq_entry;
 
 /* Counts the messages. On a SQL store this takes longer as the backlog grows. Returns DUEQ_OK. */
@@ -530,8 +646,7 @@ int dueq_queue_purge(dueq_queue *queue, int state, uint64_t *count);
 /* An outcome: acknowledge the message. */
 #define DUEQ_DONE 0
 
-/* An outcome: deliver it again after a back-off that doubles from 1 s to 1 h, with jitter.
- * Any value but the other two means this as well. */
+/* An outcome: it failed, as by dueq_fail(). Any value but the other two means this as well. */
 #define DUEQ_RETRY 1
 
 /* An outcome: make it dead. */
@@ -542,16 +657,17 @@ int dueq_queue_purge(dueq_queue *queue, int state, uint64_t *count);
  * may not exit its thread or jump out. In a child that inherited them, calls return DUEQ_FORKED. */
 typedef struct dueq_workers dueq_workers;
 
-/* Handles a message, and returns an outcome. It may write a string to `reason`, which is kept if
- * the message is buried or out of attempts. If it ends the delivery itself, as by dueq_repeat_at(),
+/* Handles a message, and returns an outcome. It may write a string to `reason`, which is kept
+ * unless the message is done. If it ends the delivery itself, as by dueq_defer() or dueq_repeat_at(),
  * the outcome is ignored. It must neither free nor keep `message`. */
 typedef int (*dueq_message_fn)(void *context,
                                dueq_message *message,
                                char *reason,
                                size_t reason_size);
 
-/* Hears of the failure that begins an outage, of DUEQ_OK when it ends, and of DUEQ_LEASE_LOST for
- * a message that may be handled twice. It runs on the workers' threads. */
+/* Hears of the failure that begins an outage, of DUEQ_OK when it ends, of DUEQ_LEASE_LOST for a
+ * message that may be handled twice, of DUEQ_OVERRAN, and of DUEQ_DIED for each message that these
+ * workers make dead. It runs on the workers' threads. */
 typedef void (*dueq_log_fn)(void *context, int status, const char *text);
 
 typedef struct dueq_workers_options {
@@ -561,6 +677,10 @@ typedef struct dueq_workers_options {
     uint32_t threads;
     /* Default: none. */
     dueq_log_fn log;
+    /* Once a callback on a durable queue has run this long, its lease is no longer extended and the log
+     * hears DUEQ_OVERRAN. The callback goes on, and its message comes again when the lease lapses.
+     * Default: no cap. */
+    int64_t max_run_ms;
 } dueq_workers_options;
 
 /* Handles an item, which lasts until it returns. */
@@ -622,10 +742,16 @@ int dueq_feed_fd(dueq_feed *feed, int *fd);
  * outage: log that and carry on, since the feed keeps trying. */
 int dueq_feed_next(dueq_feed *feed, dueq_message **message);
 
-/* Ends a delivery in the background, with DUEQ_DONE, DUEQ_RETRY or DUEQ_BURY. `reason` is kept if
- * it dies, and may be NULL. You may free the message at once. If the process dies first, the
+/* Ends a delivery in the background, with DUEQ_DONE, DUEQ_RETRY or DUEQ_BURY. `reason` is kept
+ * unless it is done, and may be NULL. You may free the message at once. If the process dies first, the
  * message comes again. Returns DUEQ_OK, or DUEQ_CLOSED once the feed has stopped. */
-int dueq_feed_end(dueq_feed *feed, dueq_message *message, int outcome, const char *reason);
+int dueq_feed_end(dueq_feed *feed,
+                  dueq_message *message,
+                  int outcome,
+                  const char *reason);
+
+/* As dueq_feed_end(), to hand the message back as dueq_defer() does. */
+int dueq_feed_defer(dueq_feed *feed, dueq_message *message, int64_t delay_ms);
 
 /* Stops receiving, hands back what you have not taken, and waits up to `timeout_ms` until every
  * ending has reached the store. Returns DUEQ_OK, DUEQ_BUSY if that goes on, or the failure of an
@@ -738,7 +864,8 @@ void dueq_sequence_free(dueq_sequence *sequence);
  * It never ends your transaction, retries, reconnects or changes a setting, and it waits for locks as
  * long as your connection does. An ordinary outcome leaves the transaction usable. DUEQ_ABORTED says
  * that it is lost, and DUEQ_IN_DOUBT that the connection may be. Receiving, workers, feeds, deleting,
- * purging, redriving, the classic table and blocks of numbers are DUEQ_UNSUPPORTED.
+ * purging, redriving, pausing, limiting, schedules, the classic table and blocks of numbers are
+ * DUEQ_UNSUPPORTED.
  *
  * The connection must be open during each call, and in no other use. It may be closed before the
  * handles are freed. A joined store belongs to the process that made it. */

@@ -31,6 +31,12 @@ pub enum Error {
     /// Stopping has begun, and has not ended in time.
     #[error("it is still at work")]
     Busy,
+    /// For a log: a handler has run for too long, and its lease is no longer extended.
+    #[error("{0}")]
+    Overran(String),
+    /// For a log: a message has become dead.
+    #[error("{0}")]
+    Died(String),
     /// A bad argument.
     #[error("{0}")]
     Invalid(String),
@@ -76,7 +82,19 @@ impl Error {
     /// False for the ordinary outcomes, such as `Empty`.
     pub fn is_failure(&self) -> bool {
         use Error::*;
-        !matches!(self, Empty | Full | Closed | NotFound | Duplicate | TooLate | LeaseLost | Busy)
+        !matches!(
+            self,
+            Empty
+                | Full
+                | Closed
+                | NotFound
+                | Duplicate
+                | TooLate
+                | LeaseLost
+                | Busy
+                | Overran(_)
+                | Died(_)
+        )
     }
 
     /// Puts `context` before the text of a failure.

@@ -45,13 +45,16 @@ pub use backend::sql_schema::Dialect;
 pub use delay::{DelayQueue, Drain, Ticket};
 pub use error::{Error, Result};
 pub use order::{MAX_SEQUENCE, OrderId, Orders, OrdersOptions};
-pub use queue::{Due, Entry, Message, Outgoing, Queue, QueueOptions, State, Stats, Sweep};
+pub use queue::{
+    Due, Entry, MAX_RETRY_WAITS, Message, Outgoing, Pause, Queue, QueueOptions, RateLimit,
+    RescheduleOptions, Schedule, SendOptions, State, Stats, Sweep,
+};
 pub use ring::Ring;
 pub use sequence::{Numbered, Sequence, SequenceOptions};
 pub use store::contract::{
-    Counter, DEFAULT_LAST, Diagnostic, MAX_BATCH, MAX_BODY, MAX_KEY, MAX_LAST, MAX_NAME,
-    MAX_REASON, MAX_SEQUENCE_KEY, StoreOptions,
+    Counter, DEFAULT_LAST, Diagnostic, MAX_BATCH, MAX_BODY, MAX_CRON, MAX_KEY, MAX_LAST, MAX_NAME,
+    MAX_PRIORITY, MAX_REASON, MAX_SEQUENCE_KEY, StoreOptions,
 };
 pub use store::runtime::{Progress, Store};
 pub use time::Timeout;
-pub use worker::{Feed, Log, MAX_THREADS, Outcome, Workers};
+pub use worker::{Feed, Log, MAX_THREADS, Outcome, Workers, WorkersOptions};

@@ -1,6 +1,7 @@
 //! Timeouts, deadlines and the limits of due times.
 
 use crate::{Error, Result};
+use jiff::tz::{TimeZone, TimeZoneDatabase};
 use std::time::{Duration, Instant, SystemTime};
 
 /// How long a call may wait.
@@ -40,6 +41,16 @@ pub(crate) const LATEST_MS: i64 = 253_402_300_799_999;
 pub(crate) fn unix_millis() -> i64 {
     let since_epoch = SystemTime::now().duration_since(SystemTime::UNIX_EPOCH);
     since_epoch.map_or(0, |elapsed| elapsed.as_millis() as i64)
+}
+
+/// The zone with this IANA name.
+pub(crate) fn zone_named(name: &str) -> Result<TimeZone> {
+    // Not jiff's global database, whose cache a leak checker would report in the host.
+    TimeZoneDatabase::from_env().get(name).map_err(|_| {
+        Error::Invalid(format!(
+            "time_zone {name:?} is not in this system's tzdata: use a name such as Asia/Shanghai"
+        ))
+    })
 }
 
 /// Refuses a delay, passed as the argument `name`, that would end after the year 9999.

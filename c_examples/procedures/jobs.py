@@ -37,7 +37,7 @@ def work(cursor: Cursor) -> None:
         if row is None:
             time.sleep(0.05)
             continue
-        message_id, receipt, _key, body, _attempt, _due_unix_ms = row
+        message_id, receipt, _key, body, *_rest = row
 
         # The work and the ack are one commit, so the work happens exactly once.
         cursor.execute("START TRANSACTION")

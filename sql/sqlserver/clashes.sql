@@ -5,7 +5,7 @@ FROM (
     FROM (VALUES
         ('queues', 'dbo.dueq_message', 'visible_ms', 'the table dueq_message was not made by dueq. Rename it'),
         ('queues', 'dbo.dueq_queue', 'name', 'the table dueq_queue was not made by dueq. Rename it'),
-        ('queues', 'dbo.dueq_group', 'message_id', 'the table dueq_group was not made by dueq. Rename it'),
+        ('queues', 'dbo.dueq_group', 'locked_ms', 'the table dueq_group was not made by dueq. Rename it'),
         ('queues', 'dbo.dueq_setting', 'paused_until_ms', 'the table dueq_setting was not made by dueq. Rename it'),
         ('queues', 'dbo.dueq_schedule', 'cron', 'the table dueq_schedule was not made by dueq. Rename it'),
         ('sequences', 'dbo.order_sequence', 'sequence_key', 'the table order_sequence lacks the column sequence_key'),

@@ -2,8 +2,9 @@
 
 use super::growable::{self, Growable};
 use super::queue::{dueq_queue, with};
+use super::status::DUEQ_FOREVER;
 use super::{args, guard};
-use crate::{Entry, Error, Queue, Result, State};
+use crate::{Entry, Error, Pause, Queue, Result, State};
 use std::ffi::{CStr, c_char, c_int, c_void};
 use std::mem::offset_of;
 use std::ptr;
@@ -16,8 +17,10 @@ pub const DUEQ_DELAYED: c_int = 2;
 pub const DUEQ_LEASED: c_int = 3;
 /// A message's state: it was buried, or its last attempt failed or lapsed. It keeps its key.
 pub const DUEQ_DEAD: c_int = 4;
+/// A message's state: it waits for an earlier message of its group.
+pub const DUEQ_BEHIND: c_int = 5;
 
-/// How many messages a queue has in each state.
+/// How many messages a queue has in each state, and what holds its deliveries back.
 #[repr(C)]
 pub struct dueq_stats {
     /// Set this to sizeof(dueq_stats) before the call.
@@ -28,6 +31,14 @@ pub struct dueq_stats {
     pub dead: u64,
     /// How long the oldest ready message has been ready, or 0 if none is.
     pub oldest_ready_age_ms: i64,
+    pub behind: u64,
+    /// How long ago the oldest leased message was received, or 0 if none is leased.
+    pub oldest_lease_age_ms: i64,
+    /// When its pause ends: 0 if it is not paused, and DUEQ_FOREVER if only dueq_queue_resume() ends it.
+    pub paused_until_unix_ms: i64,
+    /// Both are 0 if it has no limit.
+    pub limit_count: u64,
+    pub limit_per_ms: i64,
 }
 
 // SAFETY: it starts with its size, and holds only integers.
@@ -38,6 +49,11 @@ unsafe impl Growable for dueq_stats {
         offset_of!(Self, leased),
         offset_of!(Self, dead),
         offset_of!(Self, oldest_ready_age_ms),
+        offset_of!(Self, behind),
+        offset_of!(Self, oldest_lease_age_ms),
+        offset_of!(Self, paused_until_unix_ms),
+        offset_of!(Self, limit_count),
+        offset_of!(Self, limit_per_ms),
     ];
 }
 
@@ -51,15 +67,21 @@ pub struct dueq_entry {
     pub body_len: usize,
     /// NULL if it has none.
     pub key: *const c_char,
-    /// Why it is dead: the reason that it was buried with, or that its last lease lapsed. May be NULL.
+    /// Why its last attempt failed: the reason that it was failed or buried with, or that its lease
+    /// lapsed. May be NULL.
     pub reason: *const c_char,
     pub due_unix_ms: i64,
     /// Its due time, lease end, retry time or time of death.
     pub visible_unix_ms: i64,
     /// Deliveries so far.
     pub attempts: u32,
-    /// DUEQ_READY, DUEQ_DELAYED, DUEQ_LEASED or DUEQ_DEAD.
+    /// DUEQ_READY, DUEQ_DELAYED, DUEQ_LEASED, DUEQ_DEAD or DUEQ_BEHIND.
     pub state: c_int,
+    /// NULL if it has none.
+    pub group: *const c_char,
+    /// If it is behind, the id of the first message of its group. Otherwise 0.
+    pub behind_id: u64,
+    pub priority: i32,
 }
 
 /// What a `dueq_entry` pointer really points to.
@@ -81,6 +103,9 @@ fn into_raw(entry: Entry) -> *mut dueq_entry {
         visible_unix_ms: entry.visible_unix_ms(),
         attempts: entry.attempts(),
         state: number_of(entry.state()),
+        group: entry.group().map_or(ptr::null(), CStr::as_ptr),
+        behind_id: entry.behind_id().unwrap_or(0),
+        priority: entry.priority(),
     };
     Box::into_raw(Box::new(Listed { view, entry })).cast()
 }
@@ -91,12 +116,13 @@ fn number_of(state: State) -> c_int {
         State::Delayed => DUEQ_DELAYED,
         State::Leased => DUEQ_LEASED,
         State::Dead => DUEQ_DEAD,
+        State::Behind => DUEQ_BEHIND,
     }
 }
 
 fn state_of(number: c_int) -> Result<State> {
     let state = State::ALL.into_iter().find(|&state| number_of(state) == number);
-    state.ok_or_else(|| Error::Invalid(format!("state {number} is not one of the four states")))
+    state.ok_or_else(|| Error::Invalid(format!("state {number} is not one of the five states")))
 }
 
 unsafe fn find(queue: &Queue, key: *const c_char, id: u64) -> Result<Entry> {
@@ -114,9 +140,24 @@ pub unsafe extern "C" fn dueq_queue_stats(queue: *mut dueq_queue, stats: *mut du
     unsafe {
         with(queue, |queue| {
             growable::fill(stats, "stats", || {
-                let crate::Stats { ready, delayed, leased, dead, oldest_ready_age_ms } =
-                    queue.stats()?;
-                Ok(dueq_stats { size: 0, ready, delayed, leased, dead, oldest_ready_age_ms })
+                let stats = queue.stats()?;
+                Ok(dueq_stats {
+                    size: 0,
+                    ready: stats.ready,
+                    delayed: stats.delayed,
+                    leased: stats.leased,
+                    dead: stats.dead,
+                    oldest_ready_age_ms: stats.oldest_ready_age_ms,
+                    behind: stats.behind,
+                    oldest_lease_age_ms: stats.oldest_lease_age_ms,
+                    paused_until_unix_ms: match stats.pause {
+                        None => 0,
+                        Some(Pause::Until(time)) => time,
+                        Some(Pause::UntilResumed) => DUEQ_FOREVER.into(),
+                    },
+                    limit_count: stats.limit.map_or(0, |limit| limit.count.into()),
+                    limit_per_ms: stats.limit.map_or(0, |limit| limit.per.as_millis() as i64),
+                })
             })
         })
     }

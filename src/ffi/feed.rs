@@ -4,7 +4,7 @@ use super::message::{Delivery, dueq_message};
 use super::queue::dueq_queue;
 use super::workers::outcome_of;
 use super::{args, guard};
-use crate::{Feed, Timeout};
+use crate::{Feed, Outcome, Timeout};
 use std::ffi::{c_char, c_int};
 use std::ptr;
 
@@ -62,8 +62,8 @@ pub unsafe extern "C" fn dueq_feed_next(
     })
 }
 
-/// Ends a delivery in the background, with DUEQ_DONE, DUEQ_RETRY or DUEQ_BURY. `reason` is kept if
-/// it dies, and may be NULL. You may free the message at once. If the process dies first, the
+/// Ends a delivery in the background, with DUEQ_DONE, DUEQ_RETRY or DUEQ_BURY. `reason` is kept
+/// unless it is done, and may be NULL. You may free the message at once. If the process dies first, the
 /// message comes again. Returns DUEQ_OK, or DUEQ_CLOSED once the feed has stopped.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn dueq_feed_end(
@@ -73,13 +73,27 @@ pub unsafe extern "C" fn dueq_feed_end(
     reason: *const c_char,
 ) -> c_int {
     // SAFETY: the header's contract.
+    unsafe {
+        end(feed, message, outcome_of(outcome, args::optional_bytes(reason).unwrap_or_default()))
+    }
+}
+
+/// As dueq_feed_end(), to hand the message back as dueq_defer() does.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn dueq_feed_defer(
+    feed: *mut dueq_feed,
+    message: *mut dueq_message,
+    delay_ms: i64,
+) -> c_int {
+    // SAFETY: the header's contract.
+    unsafe { end(feed, message, Outcome::Defer(args::delay(delay_ms))) }
+}
+
+unsafe fn end(feed: *mut dueq_feed, message: *mut dueq_message, outcome: Outcome) -> c_int {
+    // SAFETY: the header's contract.
     guard::status(|| unsafe {
-        let (feed, delivery) =
-            (args::handle(feed, "feed")?, args::handle(message.cast::<Delivery>(), "message")?);
-        feed.0.end(
-            &delivery.message,
-            outcome_of(outcome, args::optional_bytes(reason).unwrap_or_default()),
-        )
+        let feed = args::handle(feed, "feed")?;
+        feed.0.end(&args::handle(message.cast::<Delivery>(), "message")?.message, outcome)
     })
 }
 

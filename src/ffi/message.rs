@@ -26,6 +26,13 @@ pub struct dueq_message {
     pub attempt: u32,
     /// With `id`, it names this delivery to the public procedures of a SQL server.
     pub receipt: u64,
+    /// The name of its queue.
+    pub queue: *const c_char,
+    /// NULL if it has none.
+    pub group: *const c_char,
+    /// Why its last attempt failed: the reason given to dueq_fail(), or that the lease lapsed. May be NULL.
+    pub reason: *const c_char,
+    pub priority: i32,
 }
 
 /// What a `dueq_message` pointer really points to.
@@ -46,6 +53,10 @@ impl Delivery {
             due_unix_ms: message.due_unix_ms(),
             attempt: message.attempt(),
             receipt: message.receipt(),
+            queue: message.queue_name().as_ptr(),
+            group: message.group().map_or(ptr::null(), CStr::as_ptr),
+            reason: message.reason().map_or(ptr::null(), CStr::as_ptr),
+            priority: message.priority(),
         };
         Self { view, message }
     }
@@ -97,6 +108,23 @@ pub unsafe extern "C" fn dueq_retry(message: *mut dueq_message, delay_ms: i64) -
     unsafe { with(message, |message| message.retry(args::delay(delay_ms))) }
 }
 
+/// As dueq_retry(), with the wait that the handle's retry schedule has for this attempt. `reason` may be
+/// NULL, or up to DUEQ_MAX_REASON bytes that the next delivery and lists show.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn dueq_fail(message: *mut dueq_message, reason: *const c_char) -> c_int {
+    // SAFETY: the header's contract.
+    unsafe {
+        with(message, |message| message.fail(args::optional_bytes(reason).unwrap_or_default()))
+    }
+}
+
+/// Ends the delivery by handing the message back, to come again in `delay_ms`. The attempt is not counted.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn dueq_defer(message: *mut dueq_message, delay_ms: i64) -> c_int {
+    // SAFETY: the header's contract.
+    unsafe { with(message, |message| message.defer(args::delay(delay_ms))) }
+}
+
 /// Ends the delivery by handing the message back now. The attempt is not counted.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn dueq_release(message: *mut dueq_message) -> c_int {
@@ -105,7 +133,8 @@ pub unsafe extern "C" fn dueq_release(message: *mut dueq_message) -> c_int {
 }
 
 /// Acknowledges the message and, in the same step, sends its key and body again, due at
-/// `unix_ms`. The new message has a new id and no attempts, and can be cancelled.
+/// `unix_ms`. The new message has a new id and no attempts, and can be cancelled. It has the same
+/// priority, and goes to the end of the same group.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn dueq_repeat_at(message: *mut dueq_message, unix_ms: i64) -> c_int {
     // SAFETY: the header's contract.

@@ -8,6 +8,7 @@
 mod admin;
 mod args;
 mod classic;
+mod control;
 mod delay;
 mod feed;
 mod growable;
@@ -18,6 +19,7 @@ mod message;
 mod orders;
 mod queue;
 mod ring;
+mod send;
 mod sequence;
 mod status;
 mod store;

@@ -5,26 +5,31 @@ use super::message::{Delivery, dueq_message};
 use super::store::dueq_store;
 use super::{args, guard};
 use crate::store::contract::check_size;
-use crate::{Due, Outgoing, Queue, QueueOptions, Result, Timeout};
-use std::ffi::{c_char, c_int, c_void};
+use crate::{Due, Queue, QueueOptions, RescheduleOptions, Result, Timeout};
+use std::ffi::{c_char, c_int};
 use std::mem::offset_of;
 use std::ptr;
 
-/// The most bytes in a body, and in all the bodies of a batch. Past this and the next four limits,
+/// The most bytes in a body, and in all the bodies of a batch. Past this and the next five limits,
 /// a call returns DUEQ_TOO_LARGE at once.
 pub const DUEQ_MAX_BODY: usize = 8_388_608;
-/// The most bytes in a key.
+/// The most bytes in a key, and in the name of a group.
 pub const DUEQ_MAX_KEY: usize = 255;
-/// The most bytes in a queue's name.
+/// The most bytes in the name of a queue or a schedule.
 pub const DUEQ_MAX_NAME: usize = 128;
-/// The most bytes in the reason for a burial.
+/// The most bytes in the reason for a failure or a burial.
 pub const DUEQ_MAX_REASON: usize = 4096;
 /// The most messages in a batch.
 pub const DUEQ_MAX_BATCH: usize = 256;
+/// The most waits in a retry schedule.
+pub const DUEQ_MAX_RETRY_WAITS: usize = 256;
 /// A max_attempts with which no message dies unless it is buried.
 pub const DUEQ_UNLIMITED: u32 = 0xFFFF_FFFF;
 /// A flag for rescheduling: a message that is already due later stays as it is, with DUEQ_OK.
 pub const DUEQ_ONLY_LATER: u32 = 1;
+/// A flag for rescheduling: it also moves a message that is waiting to come again, as to send it
+/// again now. That keeps its attempts and its due_unix_ms.
+pub const DUEQ_EVEN_RETRYING: u32 = 2;
 
 const _: () = assert!(
     DUEQ_MAX_BODY == crate::MAX_BODY
@@ -32,6 +37,7 @@ const _: () = assert!(
         && DUEQ_MAX_NAME == crate::MAX_NAME
         && DUEQ_MAX_REASON == crate::MAX_REASON
         && DUEQ_MAX_BATCH == crate::MAX_BATCH
+        && DUEQ_MAX_RETRY_WAITS == crate::MAX_RETRY_WAITS
         && DUEQ_UNLIMITED == QueueOptions::UNLIMITED
 );
 
@@ -50,27 +56,20 @@ pub struct dueq_queue_options {
     /// A message is dead once this many deliveries have failed or lapsed. Workers and feeds let no
     /// lapse kill a message until they have handled it alone. Default: 20.
     pub max_attempts: u32,
+    /// The retry schedule of dueq_fail(), workers and feeds: the waits after a message's first, second
+    /// and later attempts. The last one repeats. Default: a wait that doubles from 1 s to 1 h, with jitter.
+    pub retry_ms: *const i64,
+    pub retry_count: usize,
 }
 
-// SAFETY: it starts with its size, and holds only integers.
+// SAFETY: it starts with its size, and its pointer may be NULL.
 unsafe impl Growable for dueq_queue_options {
     const OFFSETS: &[usize] = &[
         offset_of!(Self, lease_ms),
         offset_of!(Self, max_attempts),
         offset_of!(Self, max_attempts) + 4,
+        offset_of!(Self, retry_ms),
     ];
-}
-
-/// One message for dueq_send_many().
-#[repr(C)]
-pub struct dueq_outgoing {
-    pub body: *const c_void,
-    pub body_len: usize,
-    /// May be NULL.
-    pub key: *const c_char,
-    pub delay_ms: i64,
-    /// Unless 0, the due time, in place of delay_ms.
-    pub unix_ms: i64,
 }
 
 pub(super) unsafe fn with(
@@ -81,45 +80,16 @@ pub(super) unsafe fn with(
     guard::status(|| call(&unsafe { args::handle(queue, "queue") }?.0))
 }
 
-unsafe fn outgoing<'a>(
-    body: *const c_void,
-    body_len: usize,
-    key: *const c_char,
-    due: Due,
-) -> Result<Outgoing<'a>> {
-    check_size(body_len, DUEQ_MAX_BODY, "body_len")?;
-    // SAFETY: the header's contract.
-    unsafe {
-        Ok(Outgoing {
-            body: args::array(body.cast(), body_len, "body")?,
-            key: args::optional_bytes(key),
-            due,
-        })
-    }
-}
-
-unsafe fn send(
-    queue: *mut dueq_queue,
-    body: *const c_void,
-    body_len: usize,
-    key: *const c_char,
-    due: Due,
-) -> c_int {
-    // SAFETY: the header's contract.
-    unsafe {
-        with(queue, |queue| {
-            let Outgoing { body, key, due } = outgoing(body, body_len, key, due)?;
-            queue.send(body, key, due)
-        })
-    }
-}
-
 unsafe fn reschedule(queue: *mut dueq_queue, key: *const c_char, due: Due, flags: u32) -> c_int {
     // SAFETY: the header's contract.
     unsafe {
-        with(queue, |queue| match args::flags(flags, DUEQ_ONLY_LATER, "flags")? {
-            0 => queue.reschedule(args::bytes(key, "key")?, due),
-            _ => queue.postpone(args::bytes(key, "key")?, due),
+        with(queue, |queue| {
+            let flags = args::flags(flags, DUEQ_ONLY_LATER | DUEQ_EVEN_RETRYING, "flags")?;
+            let options = RescheduleOptions {
+                only_later: flags & DUEQ_ONLY_LATER != 0,
+                even_retrying: flags & DUEQ_EVEN_RETRYING != 0,
+            };
+            queue.reschedule_with(args::bytes(key, "key")?, due, options)
         })
     }
 }
@@ -138,7 +108,11 @@ pub unsafe extern "C" fn dueq_queue_open(
         guard::create(queue, "queue", || {
             let (store, name) = (args::handle(store, "store")?, args::bytes(name, "name")?);
             let (given, default) = (growable::options(options)?, QueueOptions::default());
+            check_size(given.retry_count, DUEQ_MAX_RETRY_WAITS, "options->retry_count")?;
+            let waits = args::array(given.retry_ms, given.retry_count, "options->retry_ms")?.iter();
+            let waits = waits.map(|&wait| args::duration(wait, "one of options->retry_ms"));
             let options = QueueOptions {
+                retry_waits: waits.collect::<Result<_>>()?,
                 lease: args::duration_or(given.lease_ms, default.lease, "options->lease_ms")?,
                 max_attempts: args::count_or(given.max_attempts, default.max_attempts),
             };
@@ -147,63 +121,9 @@ pub unsafe extern "C" fn dueq_queue_open(
     }
 }
 
-/// Stores a message that falls due in `delay_ms`. `key` may be NULL, and so may an empty `body`.
-/// Returns DUEQ_OK once the store has synced it to disk, DUEQ_DUPLICATE if a stored message has
-/// this key, or DUEQ_CLOSED.
-#[unsafe(no_mangle)]
-pub unsafe extern "C" fn dueq_send(
-    queue: *mut dueq_queue,
-    body: *const c_void,
-    body_len: usize,
-    key: *const c_char,
-    delay_ms: i64,
-) -> c_int {
-    // SAFETY: the header's contract.
-    unsafe { send(queue, body, body_len, key, Due::In(args::delay(delay_ms))) }
-}
-
-/// As dueq_send(), for a message that falls due at a Unix time.
-#[unsafe(no_mangle)]
-pub unsafe extern "C" fn dueq_send_at(
-    queue: *mut dueq_queue,
-    body: *const c_void,
-    body_len: usize,
-    key: *const c_char,
-    unix_ms: i64,
-) -> c_int {
-    // SAFETY: the header's contract.
-    unsafe { send(queue, body, body_len, key, Due::At(unix_ms)) }
-}
-
-/// Stores up to DUEQ_MAX_BATCH messages in one commit, in order. Returns DUEQ_OK, DUEQ_CLOSED, or
-/// DUEQ_DUPLICATE if that is the status of any, in which case the others are still stored.
-/// With DUEQ_OK or DUEQ_DUPLICATE, `results` receives the status of each, unless it is NULL.
-#[unsafe(no_mangle)]
-pub unsafe extern "C" fn dueq_send_many(
-    queue: *mut dueq_queue,
-    messages: *const dueq_outgoing,
-    count: usize,
-    results: *mut c_int,
-) -> c_int {
-    // SAFETY: the header's contract.
-    unsafe {
-        with(queue, |queue| {
-            check_size(count, DUEQ_MAX_BATCH, "count")?;
-            let messages = args::array(messages, count, "messages")?.iter().map(|message| {
-                let due = match message.unix_ms {
-                    0 => Due::In(args::delay(message.delay_ms)),
-                    time => Due::At(time),
-                };
-                outgoing(message.body, message.body_len, message.key, due)
-            });
-            args::give_results(results, queue.send_many(&messages.collect::<Result<Vec<_>>>()?)?)
-        })
-    }
-}
-
-/// Leases the message with the least (visible time, id), waiting up to `timeout_ms` for one. The
-/// visible time is its due time, lease end or retry time. End the delivery, for example with
-/// dueq_ack(), and then free it with dueq_message_free().
+/// Leases the visible message with the highest priority, and then the least (visible time, id), waiting
+/// up to `timeout_ms` for one. The visible time is its due time, lease end or retry time. End the
+/// delivery, for example with dueq_ack(), and then free it with dueq_message_free().
 /// Returns DUEQ_OK, DUEQ_EMPTY or DUEQ_CLOSED.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn dueq_receive(
@@ -261,7 +181,7 @@ pub unsafe extern "C" fn dueq_delete(queue: *mut dueq_queue, key: *const c_char)
     unsafe { with(queue, |queue| queue.delete(args::bytes(key, "key")?)) }
 }
 
-/// Makes a message fall due `delay_ms` from now. `flags` is 0 or DUEQ_ONLY_LATER.
+/// Makes a message fall due `delay_ms` from now. `flags` may hold DUEQ_ONLY_LATER and DUEQ_EVEN_RETRYING.
 /// Returns DUEQ_OK, DUEQ_TOO_LATE or DUEQ_NOT_FOUND, as dueq_cancel() does.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn dueq_reschedule(

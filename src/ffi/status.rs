@@ -22,6 +22,10 @@ pub const DUEQ_TOO_LATE: c_int = -6;
 pub const DUEQ_LEASE_LOST: c_int = -7;
 /// Stopping has begun, and has not ended in time.
 pub const DUEQ_BUSY: c_int = -8;
+/// Only a log hears this: a callback has run past max_run_ms.
+pub const DUEQ_OVERRAN: c_int = -9;
+/// Only a log hears this: a message has become dead.
+pub const DUEQ_DIED: c_int = -10;
 /// A bad argument. This status and those below it are failures.
 pub const DUEQ_INVALID: c_int = -20;
 /// An argument is past a stated limit.
@@ -49,8 +53,7 @@ pub const DUEQ_INTERNAL: c_int = -31;
 /// Your transaction on a joined store is lost, as in a deadlock. Roll back, and do all of it again.
 pub const DUEQ_ABORTED: c_int = -32;
 
-/// A timeout that never ends.
-#[expect(dead_code, reason = "it is there for the header")]
+/// A timeout or a pause that never ends.
 pub const DUEQ_FOREVER: c_int = -1;
 
 pub(super) fn status_of(error: &Error) -> c_int {
@@ -63,6 +66,8 @@ pub(super) fn status_of(error: &Error) -> c_int {
         Error::TooLate => DUEQ_TOO_LATE,
         Error::LeaseLost => DUEQ_LEASE_LOST,
         Error::Busy => DUEQ_BUSY,
+        Error::Overran(_) => DUEQ_OVERRAN,
+        Error::Died(_) => DUEQ_DIED,
         Error::Invalid(_) => DUEQ_INVALID,
         Error::TooLarge(_) => DUEQ_TOO_LARGE,
         Error::Exhausted(_) => DUEQ_EXHAUSTED,
@@ -92,6 +97,8 @@ pub extern "C" fn dueq_status_name(status: c_int) -> *const c_char {
         DUEQ_TOO_LATE => c"DUEQ_TOO_LATE",
         DUEQ_LEASE_LOST => c"DUEQ_LEASE_LOST",
         DUEQ_BUSY => c"DUEQ_BUSY",
+        DUEQ_OVERRAN => c"DUEQ_OVERRAN",
+        DUEQ_DIED => c"DUEQ_DIED",
         DUEQ_INVALID => c"DUEQ_INVALID",
         DUEQ_TOO_LARGE => c"DUEQ_TOO_LARGE",
         DUEQ_EXHAUSTED => c"DUEQ_EXHAUSTED",

@@ -6,15 +6,14 @@ use super::message::{Delivery, dueq_message};
 use super::queue::dueq_queue;
 use super::status::{DUEQ_OK, status_of};
 use super::{args, guard};
-use crate::{MAX_REASON, Message, Outcome, Result, Timeout, Workers};
+use crate::{MAX_REASON, Message, Outcome, Result, Timeout, Workers, WorkersOptions};
 use std::ffi::{CString, c_char, c_int, c_void};
 use std::mem::offset_of;
 use std::sync::Arc;
 
 /// An outcome: acknowledge the message.
 pub const DUEQ_DONE: c_int = 0;
-/// An outcome: deliver it again after a back-off that doubles from 1 s to 1 h, with jitter.
-/// Any value but the other two means this as well.
+/// An outcome: it failed, as by dueq_fail(). Any value but the other two means this as well.
 #[expect(dead_code, reason = "it is there for the header")]
 pub const DUEQ_RETRY: c_int = 1;
 /// An outcome: make it dead.
@@ -25,8 +24,8 @@ pub const DUEQ_BURY: c_int = 2;
 /// may not exit its thread or jump out. In a child that inherited them, calls return DUEQ_FORKED.
 pub struct dueq_workers(Workers);
 
-/// Handles a message, and returns an outcome. It may write a string to `reason`, which is kept if
-/// the message is buried or out of attempts. If it ends the delivery itself, as by dueq_repeat_at(),
+/// Handles a message, and returns an outcome. It may write a string to `reason`, which is kept
+/// unless the message is done. If it ends the delivery itself, as by dueq_defer() or dueq_repeat_at(),
 /// the outcome is ignored. It must neither free nor keep `message`.
 pub type dueq_message_fn = Option<
     unsafe extern "C" fn(
@@ -40,8 +39,9 @@ pub type dueq_message_fn = Option<
 /// Handles an item, which lasts until it returns.
 pub type dueq_item_fn = Option<unsafe extern "C" fn(context: *mut c_void, item: *mut c_void)>;
 
-/// Hears of the failure that begins an outage, of DUEQ_OK when it ends, and of DUEQ_LEASE_LOST for
-/// a message that may be handled twice. It runs on the workers' threads.
+/// Hears of the failure that begins an outage, of DUEQ_OK when it ends, of DUEQ_LEASE_LOST for a
+/// message that may be handled twice, of DUEQ_OVERRAN, and of DUEQ_DIED for each message that these
+/// workers make dead. It runs on the workers' threads.
 pub type dueq_log_fn =
     Option<unsafe extern "C" fn(context: *mut c_void, status: c_int, text: *const c_char)>;
 
@@ -53,12 +53,20 @@ pub struct dueq_workers_options {
     pub threads: u32,
     /// Default: none.
     pub log: dueq_log_fn,
+    /// Once a callback on a durable queue has run this long, its lease is no longer extended and the log
+    /// hears DUEQ_OVERRAN. The callback goes on, and its message comes again when the lease lapses.
+    /// Default: no cap.
+    pub max_run_ms: i64,
 }
 
 // SAFETY: it starts with its size, and its pointer may be NULL.
 unsafe impl Growable for dueq_workers_options {
-    const OFFSETS: &[usize] =
-        &[offset_of!(Self, threads), offset_of!(Self, threads) + 4, offset_of!(Self, log)];
+    const OFFSETS: &[usize] = &[
+        offset_of!(Self, threads),
+        offset_of!(Self, threads) + 4,
+        offset_of!(Self, log),
+        offset_of!(Self, max_run_ms),
+    ];
 }
 
 /// cbindgen:ignore
@@ -102,7 +110,11 @@ pub unsafe extern "C" fn dueq_queue_work(
         guard::create(workers, "workers", || {
             let (queue, callback) =
                 (args::handle(queue, "queue")?, args::given(callback, "callback")?);
-            let dueq_workers_options { threads, log, .. } = growable::options(options)?;
+            let dueq_workers_options { threads, log, max_run_ms, .. } = growable::options(options)?;
+            let options = WorkersOptions {
+                threads: threads.max(1) as usize,
+                max_run: (max_run_ms > 0).then(|| args::delay(max_run_ms)),
+            };
             let handler = move |message: &Message| {
                 let (mut delivery, mut reason) =
                     (Delivery::new(message.clone()), [0u8; MAX_REASON + 1]);
@@ -123,8 +135,7 @@ pub unsafe extern "C" fn dueq_queue_work(
                     log(context.get(), status, CString::new(text).unwrap_or_default().as_ptr())
                 });
             };
-            Workers::on_queue(&queue.0, threads.max(1) as usize, Arc::new(log), handler)
-                .map(dueq_workers)
+            Workers::on_queue(&queue.0, options, Arc::new(log), handler).map(dueq_workers)
         })
     }
 }

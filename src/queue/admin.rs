@@ -1,81 +1,12 @@
-//! Counting and listing messages, and redriving or purging one. Looking never leases or changes a message.
+//! Listing messages, and changing one that was listed. Looking never leases or changes a message.
 
-use super::Queue;
+use super::message::LAPSE_REASON;
+use super::{Queue, State};
 use crate::store::contract::{
-    Action, Body, Key, MAX_BATCH, Phase, Reason, Row, Selection, check_size,
+    Action, Body, Group, Key, MAX_BATCH, Phase, Reason, Row, Selection, check_size,
 };
 use crate::{Error, Result};
 use std::ffi::CStr;
-use std::fmt;
-
-const LAPSE_REASON: &CStr =
-    c"the lease of its last attempt lapsed: its receiver crashed, hung or lost the store";
-
-/// Where a stored message stands.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum State {
-    /// A receive would take it.
-    Ready,
-    /// Its due time or retry time is still to come.
-    Delayed,
-    /// A receiver holds it.
-    Leased,
-    /// It was buried, or its last attempt failed or lapsed.
-    Dead,
-}
-
-impl State {
-    /// Every state.
-    pub const ALL: [Self; 4] = [Self::Ready, Self::Delayed, Self::Leased, Self::Dead];
-
-    pub(super) fn of(phase: Phase, lapsed: bool) -> Self {
-        match (phase, lapsed) {
-            (Phase::Waiting | Phase::Leased, true) => Self::Ready,
-            (Phase::Waiting, false) => Self::Delayed,
-            (Phase::Leased | Phase::Last, false) => Self::Leased,
-            (Phase::Last, true) => Self::Dead,
-        }
-    }
-
-    pub(super) fn is_lapsed(self) -> bool {
-        matches!(self, Self::Ready | Self::Dead)
-    }
-}
-
-impl fmt::Display for State {
-    fn fmt(&self, formatter: &mut fmt::Formatter) -> fmt::Result {
-        formatter.pad(match self {
-            Self::Ready => "ready",
-            Self::Delayed => "delayed",
-            Self::Leased => "leased",
-            Self::Dead => "dead",
-        })
-    }
-}
-
-/// How many messages a queue has in each state.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-#[allow(missing_docs, reason = "the counts are those of `State`")]
-pub struct Stats {
-    pub ready: u64,
-    pub delayed: u64,
-    pub leased: u64,
-    pub dead: u64,
-    /// How long the oldest ready message has been ready, or 0 if none is.
-    pub oldest_ready_age_ms: i64,
-}
-
-impl Stats {
-    /// The count for one state.
-    pub fn count(&self, state: State) -> u64 {
-        match state {
-            State::Ready => self.ready,
-            State::Delayed => self.delayed,
-            State::Leased => self.leased,
-            State::Dead => self.dead,
-        }
-    }
-}
 
 /// A stored message, as it was when looked at.
 #[derive(Clone, Debug)]
@@ -90,6 +21,21 @@ impl Entry {
     /// The key that it was sent with.
     pub fn key(&self) -> Option<&CStr> {
         self.0.key.as_ref().map(Key::as_c_str)
+    }
+
+    /// The group that it was sent to.
+    pub fn group(&self) -> Option<&CStr> {
+        self.0.placement.group.as_ref().map(Group::as_c_str)
+    }
+
+    /// The priority that it was sent with.
+    pub fn priority(&self) -> i32 {
+        self.0.placement.priority
+    }
+
+    /// If it is behind, the id of the first message of its group, which holds all the others up.
+    pub fn behind_id(&self) -> Option<u64> {
+        self.0.head_id.map(|id| id as u64)
     }
 
     /// Where it stands.
@@ -112,11 +58,14 @@ impl Entry {
         self.0.visible_ms
     }
 
-    /// Why it is dead: the reason that it was buried with, if any, or that its last lease lapsed.
+    /// Why its last attempt failed: the reason that it was failed or buried with, if any, or that
+    /// its lease lapsed.
     pub fn reason(&self) -> Option<&CStr> {
         // A lapse writes nothing, while a burial makes these two times equal.
-        let Row { changed_ms, visible_ms, .. } = self.0;
-        if self.state() == State::Dead && changed_ms != 0 && visible_ms > changed_ms {
+        let Row { phase, changed_ms, visible_ms, .. } = self.0;
+        let has_died_by_lapse =
+            self.state() == State::Dead && changed_ms != 0 && visible_ms > changed_ms;
+        if has_died_by_lapse || (phase, self.state()) == (Phase::Leased, State::Ready) {
             return Some(LAPSE_REASON);
         }
         self.0.reason.as_ref().map(Reason::as_c_str)
@@ -138,31 +87,17 @@ impl Entry {
 }
 
 impl Queue {
-    /// Counts the messages. On a SQL store this takes longer as the backlog grows.
-    pub fn stats(&self) -> Result<Stats> {
-        let name = self.0.name.clone();
-        let [waiting, leased, last] =
-            self.0.store.read(move |connection| connection.count_phases(&name))?;
-        Ok(Stats {
-            ready: (waiting.lapsed + leased.lapsed) as u64,
-            delayed: (waiting.all - waiting.lapsed) as u64,
-            leased: (leased.all - leased.lapsed + last.all - last.lapsed) as u64,
-            dead: last.lapsed as u64,
-            oldest_ready_age_ms: waiting.oldest_age_ms.max(leased.oldest_age_ms).max(0),
-        })
-    }
-
     /// Up to `max` messages in `state`, in order of (visible time, id), starting past `after`.
     pub fn list(&self, state: State, after: Option<(i64, u64)>, max: usize) -> Result<Vec<Entry>> {
         check_size(max, MAX_BATCH, "max")?;
         let after = after.map_or((-1, 0), |(time, id)| (time, id.try_into().unwrap_or(i64::MAX)));
-        let (lapsed, mut entries) = (state.is_lapsed(), Vec::new());
-        for phase in Phase::ALL {
-            if State::of(phase, lapsed) == state && max > 0 {
-                entries.extend(self.select(Selection::Range { phase, lapsed, after, max })?);
-            }
+        let mut entries = Vec::new();
+        for (phase, lapsed) in state.ranges().filter(|_| max > 0) {
+            entries.extend(self.select(Selection::Range { phase, lapsed, after, max })?);
         }
         entries.sort_by_key(Entry::position);
+        // A message that is behind may have fallen due between two looks, and been in both.
+        entries.dedup_by_key(|entry| entry.id());
         entries.truncate(max);
         Ok(entries)
     }
@@ -185,6 +120,17 @@ impl Queue {
             State::Dead => self.change_entry(Action::Redrive(entry.0.receipt)),
             _ => Err(Error::NotFound),
         }
+    }
+
+    /// Makes a message ready that is waiting to come again, and keeps its attempts and its reason. Fails
+    /// with `NotFound` unless it was so when looked at, and has not been delivered since.
+    pub fn retry_now(&self, Entry(row): &Entry) -> Result<()> {
+        let Row { receipt, phase, attempts, .. } = *row;
+        if phase != Phase::Waiting || receipt.token == 0 {
+            return Err(Error::NotFound);
+        }
+        let reason = row.reason.clone();
+        self.change_entry(Action::End { receipt, phase, delay_ms: 0, attempts, reason })
     }
 
     /// Removes a message. Fails with `NotFound` if a delivery has begun or ended since it was looked at.

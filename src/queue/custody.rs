@@ -2,9 +2,10 @@
 
 use super::Message;
 use super::delivery::{Custody, Delivery};
+use crate::store::contract::{Action, Phase, Reason};
 use std::sync::atomic::{AtomicBool, Ordering::SeqCst};
 use std::sync::{Arc, Weak};
-use std::time::Instant;
+use std::time::{Duration, Instant};
 
 /// It does not keep the delivery alive.
 pub(crate) struct WeakMessage(Weak<Delivery>);
@@ -39,7 +40,7 @@ impl Message {
     }
 
     /// Whether the message is dead if this lease lapses.
-    pub(super) fn dies_by_lapse(&self) -> bool {
+    pub(crate) fn dies_by_lapse(&self) -> bool {
         let queue = &self.0.queue.0;
         let is_charged = self.0.custody.is_charged.load(SeqCst);
         let last_attempt = if is_charged { queue.last_attempt } else { queue.policy.last_attempt };
@@ -92,6 +93,31 @@ impl Message {
 
     pub(crate) fn mark_ended(&self) {
         self.set(&self.0.custody.has_ended, true);
+    }
+
+    /// Call it once the store has made `ending`.
+    pub(crate) fn mark_ended_by(&self, ending: &Action) {
+        if let Action::End { phase: Phase::Last, reason, .. } = ending {
+            self.0.custody.died_of.get_or_init(|| reason.clone());
+        }
+        self.mark_ended();
+    }
+
+    /// The reason, or the lack of one, with which this delivery has made its message dead.
+    pub(crate) fn died_of(&self) -> Option<&Option<Reason>> {
+        self.0.custody.died_of.get()
+    }
+
+    /// True once only, when its handler has run for longer than `max_run`.
+    pub(crate) fn starts_to_overrun(&self, max_run: Duration) -> bool {
+        let Custody { is_in_handler, has_overrun, .. } = &self.0.custody;
+        is_in_handler.load(SeqCst)
+            && self.shown_at().is_some_and(|shown_at| shown_at.elapsed() > max_run)
+            && !has_overrun.swap(true, SeqCst)
+    }
+
+    pub(crate) fn has_overrun(&self) -> bool {
+        self.0.custody.has_overrun.load(SeqCst)
     }
 
     fn set(&self, flag: &AtomicBool, value: bool) {

@@ -1,7 +1,7 @@
 //! What all the copies of one `Message` share.
 
 use super::Queue;
-use crate::store::contract::Lease;
+use crate::store::contract::{Lease, Reason};
 use std::sync::OnceLock;
 use std::sync::atomic::AtomicBool;
 use std::time::Instant;
@@ -22,12 +22,16 @@ pub(super) struct Custody {
     /// It is a suspect, and the attempt that its claim left out now counts.
     pub is_charged: AtomicBool,
     pub is_in_handler: AtomicBool,
+    /// Its handler has run for too long, so its lease is no longer renewed.
+    pub has_overrun: AtomicBool,
     /// The program is done with it, but its ending waits for a row that is locked.
     pub is_set_aside: AtomicBool,
     /// It was acknowledged in the caller's transaction, which may since have committed or not.
     pub was_acked_in_transaction: AtomicBool,
     /// This process knows that the delivery is over.
     pub has_ended: AtomicBool,
+    /// It is set if the delivery ended by making its message dead.
+    pub died_of: OnceLock<Option<Reason>>,
 }
 
 impl Drop for Delivery {

@@ -3,7 +3,7 @@
 use super::delivery::{Custody, Delivery};
 use super::due::store_millis;
 use super::{Due, Queue};
-use crate::store::contract::{Action, Key, Lease, MAX_BATCH, Phase, Reason, check_size};
+use crate::store::contract::{Action, Group, Key, Lease, MAX_BATCH, Phase, Reason, check_size};
 use crate::store::runtime::Store;
 use crate::sys::fork;
 use crate::{Error, Result};
@@ -11,6 +11,9 @@ use std::ffi::CStr;
 use std::fmt;
 use std::sync::Arc;
 use std::time::Duration;
+
+pub(super) const LAPSE_REASON: &CStr =
+    c"the lease of its last attempt lapsed: its receiver crashed, hung or lost the store";
 
 /// One delivery of a message. It stays good, even past its lease, until it is ended or another
 /// receive takes the message. From then on its calls fail with `LeaseLost` and change nothing.
@@ -42,6 +45,27 @@ impl Message {
     /// The key that it was sent with.
     pub fn key(&self) -> Option<&CStr> {
         self.0.lease.key.as_ref().map(Key::as_c_str)
+    }
+
+    /// The name of its queue.
+    pub fn queue_name(&self) -> &CStr {
+        self.0.queue.0.name.as_c_str()
+    }
+
+    /// The group that it was sent to.
+    pub fn group(&self) -> Option<&CStr> {
+        self.0.lease.placement.group.as_ref().map(Group::as_c_str)
+    }
+
+    /// The priority that it was sent with.
+    pub fn priority(&self) -> i32 {
+        self.0.lease.placement.priority
+    }
+
+    /// Why its last attempt failed, if that is known.
+    pub fn reason(&self) -> Option<&CStr> {
+        let Lease { is_suspect, reason, .. } = &self.0.lease;
+        if *is_suspect { Some(LAPSE_REASON) } else { reason.as_ref().map(Reason::as_c_str) }
     }
 
     /// When it first fell due, in Unix milliseconds.
@@ -94,7 +118,17 @@ impl Message {
 
     /// It failed: delivers it again after `delay`, or makes it dead if this was its last attempt.
     pub fn retry(&self, delay: Duration) -> Result<()> {
-        self.end(self.retry_action(delay)?)
+        self.end(self.retry_action(delay, None)?)
+    }
+
+    /// As `retry`, after the handle's wait for this attempt. It keeps the reason, which may be empty.
+    pub fn fail(&self, reason: &[u8]) -> Result<()> {
+        self.end(self.fail_action(reason)?)
+    }
+
+    /// Hands it back, to come again after `delay`. The attempt is not counted.
+    pub fn defer(&self, delay: Duration) -> Result<()> {
+        self.end(self.defer_action(delay)?)
     }
 
     /// Hands it back now. The attempt is not counted.
@@ -102,7 +136,7 @@ impl Message {
         self.end(self.release_action())
     }
 
-    /// Acknowledges it and sends its key and body again as a new message, in one step.
+    /// Acknowledges it and sends it again as a new message, in one step. That goes to the end of its group.
     pub fn repeat(&self, due: Due) -> Result<()> {
         self.end(Action::Repeat(self.0.lease.receipt, due.checked()?))
     }
@@ -131,17 +165,25 @@ impl Message {
         Action::Ack(self.0.lease.receipt)
     }
 
-    pub(crate) fn retry_action(&self, delay: Duration) -> Result<Action> {
+    pub(crate) fn fail_action(&self, reason: &[u8]) -> Result<Action> {
+        let wait = self.0.queue.0.retry_waits.after(self.attempt());
+        self.retry_action(wait, Reason::optional(reason, "reason")?)
+    }
+
+    fn retry_action(&self, delay: Duration, reason: Option<Reason>) -> Result<Action> {
         let (delay_ms, attempts) = (store_millis(delay, "delay_ms")?, self.0.lease.attempt);
         Ok(match self.is_last_attempt() {
-            true => self.keeping(Phase::Last, 0, attempts, None),
-            false => self.keeping(Phase::Waiting, delay_ms, attempts, None),
+            true => self.keeping(Phase::Last, 0, attempts, reason),
+            false => self.keeping(Phase::Waiting, delay_ms, attempts, reason),
         })
     }
 
     pub(crate) fn bury_action(&self, reason: &[u8]) -> Result<Action> {
-        let reason = (!reason.is_empty()).then(|| Reason::new(reason, "reason")).transpose()?;
-        Ok(self.keeping(Phase::Last, 0, self.0.lease.attempt, reason))
+        Ok(self.keeping(Phase::Last, 0, self.0.lease.attempt, Reason::optional(reason, "reason")?))
+    }
+
+    pub(crate) fn defer_action(&self, delay: Duration) -> Result<Action> {
+        Ok(self.handing_back(store_millis(delay, "delay_ms")?))
     }
 
     /// A suspect that the program has not seen stays a suspect, with the attempts that it had.
@@ -151,7 +193,12 @@ impl Message {
             let counted = i64::from(self.0.queue.0.policy.counts_suspects);
             return self.keeping(Phase::Leased, 0, attempt - counted, None);
         }
-        self.keeping(Phase::Waiting, 0, (attempt - 1).max(0), None)
+        self.handing_back(0)
+    }
+
+    fn handing_back(&self, delay_ms: i64) -> Action {
+        let Lease { attempt, ref reason, .. } = self.0.lease;
+        self.keeping(Phase::Waiting, delay_ms, (attempt - 1).max(0), reason.clone())
     }
 
     /// Gives it a whole lease again, and stores its charge if it has one.
@@ -178,7 +225,7 @@ impl Message {
 
     fn end(&self, action: Action) -> Result<()> {
         self.check_process()?;
-        self.0.queue.apply(action).inspect(|()| self.mark_ended())
+        self.0.queue.apply(action.clone()).inspect(|()| self.mark_ended_by(&action))
     }
 
     fn check_process(&self) -> Result<()> {

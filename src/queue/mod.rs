@@ -1,29 +1,42 @@
 //! The durable queue: shared by every process that opens the same store and name.
 
 mod admin;
+mod cron;
 mod custody;
 mod delivery;
 mod due;
 mod message;
 mod parts;
 mod receive;
+mod retry;
 mod scan;
+mod schedule;
+mod send;
+mod setting;
+mod state;
+mod stats;
 mod sweep;
 
-pub use admin::{Entry, State, Stats};
+pub use admin::Entry;
 pub(crate) use custody::WeakMessage;
 pub use due::Due;
 pub use message::Message;
 pub(crate) use parts::Tried;
+pub use retry::MAX_RETRY_WAITS;
+pub use schedule::Schedule;
+pub use send::{Outgoing, SendOptions};
+pub use setting::RateLimit;
+pub use state::State;
+pub use stats::{Pause, Stats};
 pub use sweep::Sweep;
 
 use crate::store::contract::{
-    Action, Body, Change, DEFAULT_LEASE_MS, DEFAULT_MAX_ATTEMPTS, Key, LeasePolicy, MAX_BATCH,
-    MAX_BODY, QueueName, check_size,
+    Action, Change, DEFAULT_LEASE_MS, DEFAULT_MAX_ATTEMPTS, Key, LeasePolicy, QueueName,
 };
 use crate::store::runtime::Store;
 use crate::wait::{Event, Turn};
 use crate::{Error, Result};
+use retry::RetryWaits;
 use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering};
 use std::time::Duration;
@@ -35,6 +48,9 @@ pub struct QueueOptions {
     pub lease: Duration,
     /// A message is dead once this many deliveries have failed or lapsed: 20 by default.
     pub max_attempts: u32,
+    /// The waits after a message's first, second and later failures. The last one repeats. With none,
+    /// which is the default, the wait doubles from 1 s to 1 h, with jitter.
+    pub retry_waits: Vec<Duration>,
 }
 
 impl QueueOptions {
@@ -59,19 +75,21 @@ impl QueueOptions {
 
 impl Default for QueueOptions {
     fn default() -> Self {
-        Self { lease: Duration::from_millis(DEFAULT_LEASE_MS), max_attempts: DEFAULT_MAX_ATTEMPTS }
+        Self {
+            lease: Duration::from_millis(DEFAULT_LEASE_MS),
+            max_attempts: DEFAULT_MAX_ATTEMPTS,
+            retry_waits: Vec::new(),
+        }
     }
 }
 
-/// One message of a batch to send.
-#[derive(Clone, Copy, Debug)]
-pub struct Outgoing<'a> {
-    /// Any bytes.
-    pub body: &'a [u8],
-    /// Unique among the queue's stored messages.
-    pub key: Option<&'a [u8]>,
-    /// When it may first be received.
-    pub due: Due,
+/// Options for [`Queue::reschedule_with`].
+#[derive(Clone, Copy, Debug, Default)]
+pub struct RescheduleOptions {
+    /// A message that would come later anyway stays as it is.
+    pub only_later: bool,
+    /// It also moves a message that has been delivered, and is waiting to come again.
+    pub even_retrying: bool,
 }
 
 /// A handle on a durable queue. Clones are the same handle: closing one closes them all.
@@ -84,6 +102,7 @@ struct Shared {
     policy: LeasePolicy,
     /// An ordinary failure of this attempt kills a message, even if `policy` lets no lapse do so.
     last_attempt: i64,
+    retry_waits: RetryWaits,
     closed: AtomicBool,
     /// Closing the parent closes this handle too.
     parent: Option<Queue>,
@@ -102,6 +121,7 @@ impl Queue {
             store: store.clone(),
             policy,
             last_attempt: policy.last_attempt,
+            retry_waits: RetryWaits::new(&options.retry_waits)?,
             deliveries_changed: Event::default(),
             closed: AtomicBool::new(false),
             parent: None,
@@ -109,26 +129,6 @@ impl Queue {
             poll_interval: receive::PollInterval::default(),
             name,
         })))
-    }
-
-    /// Stores a message. Fails with `Duplicate` or `Closed`.
-    pub fn send(&self, body: &[u8], key: Option<&[u8]>, due: Due) -> Result<()> {
-        let change = self.change_to_send(&Outgoing { body, key, due })?;
-        self.0.store.change(change, || self.check_open())
-    }
-
-    /// Stores messages in one commit, and says of each whether it was stored or a `Duplicate`.
-    pub fn send_many(&self, messages: &[Outgoing]) -> Result<Vec<Result<()>>> {
-        check_size(messages.len(), MAX_BATCH, "count")?;
-        let bytes =
-            messages.iter().map(|message| message.body.len()).fold(0, usize::saturating_add);
-        check_size(bytes, MAX_BODY, "the sum of body_len")?;
-        let changes = messages
-            .iter()
-            .map(|message| self.change_to_send(message))
-            .collect::<Result<Vec<_>>>()?;
-        self.check_open()?;
-        self.apply_all(&changes)
     }
 
     /// Removes a message that has never been leased. Fails with `NotFound` or `TooLate`.
@@ -143,12 +143,14 @@ impl Queue {
 
     /// Moves the due time of a message that has never been leased. Fails as `cancel` does.
     pub fn reschedule(&self, key: &[u8], due: Due) -> Result<()> {
-        self.move_due(key, due, false)
+        self.reschedule_with(key, due, RescheduleOptions::default())
     }
 
-    /// As `reschedule`, but a message that is already due later stays as it is.
-    pub fn postpone(&self, key: &[u8], due: Due) -> Result<()> {
-        self.move_due(key, due, true)
+    /// As `reschedule`, with options.
+    pub fn reschedule_with(&self, key: &[u8], due: Due, options: RescheduleOptions) -> Result<()> {
+        let (key, due) = (Key::new(key, "key")?, due.checked()?);
+        let RescheduleOptions { only_later, even_retrying } = options;
+        self.apply(Action::Reschedule { key, due, only_later, even_retrying })
     }
 
     /// Ends sending and receiving through this handle, and wakes its waiters. Async-signal-safe.
@@ -173,6 +175,7 @@ impl Queue {
             name: self.0.name.clone(),
             policy,
             last_attempt: self.0.last_attempt,
+            retry_waits: self.0.retry_waits.clone(),
             closed: AtomicBool::new(false),
             parent: Some(self.clone()),
             watchers: Arc::clone(&self.0.watchers),
@@ -195,23 +198,6 @@ impl Queue {
 
     pub(crate) fn lease(&self) -> Duration {
         Duration::from_millis(self.0.policy.lease_ms as u64)
-    }
-
-    fn move_due(&self, key: &[u8], due: Due, only_later: bool) -> Result<()> {
-        self.apply(Action::Reschedule {
-            key: Key::new(key, "key")?,
-            due: due.checked()?,
-            only_later,
-        })
-    }
-
-    fn change_to_send(&self, message: &Outgoing) -> Result<Change> {
-        check_size(message.body.len(), MAX_BODY, "body_len")?;
-        Ok(self.change(Action::Send {
-            key: message.key.map(|key| Key::new(key, "key")).transpose()?,
-            due: message.due.checked()?,
-            body: Body::new(message.body)?,
-        }))
     }
 
     fn check_open(&self) -> Result<()> {

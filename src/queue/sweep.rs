@@ -1,7 +1,8 @@
 //! Purges and redrives of many messages. They work in small batches, so that live traffic goes on.
 //!
 //! A sweep begins at the end of one millisecond of the store's clock. It takes a message only if
-//! that was in one of its states then, and has not been sent, moved, claimed or ended since.
+//! that was in one of its states then, and has not been sent, moved, claimed, ended or made the
+//! first of its group since.
 
 use super::scan::{self, Position, Scan};
 use super::{Queue, State, Tried};
@@ -12,8 +13,9 @@ use crate::{Error, Result};
 use std::mem;
 use std::time::Duration;
 
-/// Time moves a message only from the first two to the last two, so none slips between them.
-const ORDER: [State; 4] = [State::Leased, State::Delayed, State::Ready, State::Dead];
+/// Time moves a message only from leased or delayed to ready or dead, so none slips between them.
+/// Those that are behind go first, or removing the first of a group would change the next and so save it.
+const ORDER: [State; 5] = [State::Behind, State::Leased, State::Delayed, State::Ready, State::Dead];
 /// A coarse clock ticks every 16 ms. One that has stopped is not waited for beyond this.
 const TICK_WAIT: Duration = Duration::from_millis(100);
 /// A change that is this far in the future was made before the store's clock was set back.
@@ -88,7 +90,7 @@ impl Sweep {
         let mut tally = Tally { changed: 0, blocked: Vec::new(), progress: &mut progress };
         let swept = self
             .parts()
-            .try_for_each(|(state, phase)| self.sweep_part(state, phase, began_ms, &mut tally))
+            .try_for_each(|(phase, lapsed)| self.sweep_part(phase, lapsed, began_ms, &mut tally))
             .and_then(|()| self.finish_blocked(&mut tally));
         match (swept, tally.changed) {
             (Ok(()), changed) => Ok(changed),
@@ -99,49 +101,46 @@ impl Sweep {
         }
     }
 
-    /// Each of its states, with each phase that a message in that state can have.
-    fn parts(&self) -> impl Iterator<Item = (State, Phase)> {
-        let pairs = self.states.iter().flat_map(|&state| Phase::ALL.map(|phase| (state, phase)));
-        pairs.filter(|&(state, phase)| State::of(phase, state.is_lapsed()) == state)
+    fn parts(&self) -> impl Iterator<Item = (Phase, bool)> {
+        self.states.iter().flat_map(|state| state.ranges())
     }
 
     /// The time comes with a row, since the nodes of a cluster each have their own clock.
     fn read_clock(&self) -> Result<Option<i64>> {
-        for (state, phase) in self.parts() {
-            if let Some(row) = self.select(state, phase, scan::START, 1)?.first() {
+        for (phase, lapsed) in self.parts() {
+            if let Some(row) = self.select(phase, lapsed, scan::START, 1)?.first() {
                 return Ok(Some(row.now_ms));
             }
         }
         Ok(None)
     }
 
-    fn select(&self, state: State, phase: Phase, after: Position, max: usize) -> Result<Vec<Row>> {
-        let range = Selection::Range { phase, lapsed: state.is_lapsed(), after, max };
+    fn select(&self, phase: Phase, lapsed: bool, after: Position, max: usize) -> Result<Vec<Row>> {
+        let range = Selection::Range { phase, lapsed, after, max };
         self.queue.0.store.select(&self.queue.0.name, &range)
     }
 
     fn sweep_part(
         &self,
-        state: State,
         phase: Phase,
+        lapsed: bool,
         began_ms: i64,
         tally: &mut Tally,
     ) -> Result<()> {
         // A row that lapsed after the beginning counts only if its earlier state is swept too.
-        let ends_at_beginning =
-            state.is_lapsed() && !self.states.contains(&State::of(phase, false));
+        let ends_at_beginning = lapsed && !self.states.contains(&State::of(phase, false));
         let mut scan =
             Scan::up_to(if ends_at_beginning { (began_ms, i64::MAX) } else { scan::END });
         let position = |row: &Row| (row.visible_ms, row.receipt.id);
         while let Some((after, last)) = scan.next_page() {
-            let page = self.select(state, phase, after, MAX_BATCH)?;
+            let page = self.select(phase, lapsed, after, MAX_BATCH)?;
             if page.iter().any(|row| row.now_ms < began_ms) {
                 return Err(Error::Unavailable("the store's clock went back".into()));
             }
             let old = page.iter().filter(|row| position(row) <= last && is_older(row, began_ms));
             let actions: Vec<_> = old.map(self.action).collect();
             // A renewal could move a leased message out of a range that was skipped.
-            let should_skip = actions.is_empty() && state != State::Leased;
+            let should_skip = actions.is_empty() && State::of(phase, lapsed) != State::Leased;
             scan.advance(page.get(MAX_BATCH - 1).map(position), should_skip);
 
             let mut tried = Vec::new();

@@ -2,10 +2,10 @@
 
 use crate::sys::fork::{self, Scope};
 use crate::sys::time_zone;
-use crate::{Error, Result};
+use crate::{Result, time};
 use jiff::Timestamp;
 use jiff::civil::Date;
-use jiff::tz::{TimeZone, TimeZoneDatabase};
+use jiff::tz::TimeZone;
 
 pub enum Calendar {
     /// As the C library has it, so that the date agrees with the host's own dates.
@@ -20,12 +20,7 @@ impl Calendar {
             let _pass = fork::enter(Scope::Local);
             return time_zone::check(Timestamp::now().as_second()).map(|()| Self::System);
         };
-        // Not jiff's global database, whose cache a leak checker would report in the host.
-        TimeZoneDatabase::from_env().get(name).map(Self::Zone).map_err(|_| {
-            Error::Invalid(format!(
-                "time_zone {name:?} is not in this system's tzdata: use a name such as Asia/Shanghai"
-            ))
-        })
+        time::zone_named(name).map(Self::Zone)
     }
 
     pub fn date_at(&self, instant: Timestamp) -> Date {

@@ -1,10 +1,10 @@
 //! What workers and feeds both do with a durable queue: they receive messages, admit them to the
 //! program and end their deliveries, and they keep trying through outages.
 
-use super::Outcome;
 use super::gate::Gate;
 use super::leases::Leases;
 use super::thread_group::{GroupState, ThreadGroup};
+use super::{Outcome, notices};
 use crate::queue::Tried;
 use crate::store::contract::Action;
 use crate::time::Deadline;
@@ -16,14 +16,14 @@ use std::time::Duration;
 /// The pause after a failure that the store's own retries did not mend.
 const PAUSE: Duration = Duration::from_millis(500);
 
-/// Hears of a failure, or with `Ok` that the store works again.
+/// Hears of a failure, or with `Ok` that the store works again. It also hears `LeaseLost`, `Died` and `Overran`.
 pub type Log = Arc<dyn Fn(Result<()>) + Send + Sync>;
 
 pub struct Consumer {
     pub queue: Queue,
     pub leases: Leases,
     gate: Gate,
-    log: Log,
+    pub log: Log,
     is_failing: AtomicBool,
 }
 
@@ -141,10 +141,19 @@ impl Consumer {
 
     /// Records that the store has answered the ending of `message`.
     pub fn note_ending(&self, message: &Message, ending: &Action, tried: &Tried) {
+        if matches!(tried, Tried::Made) {
+            message.mark_ended_by(ending);
+            return self.log_death(message);
+        }
         message.mark_ended();
-        let was_acked = matches!(ending, Action::Ack(_)) && message.was_acked_in_transaction();
-        if matches!(tried, Tried::Lost) && !was_acked {
+        if !(matches!(ending, Action::Ack(_)) && message.was_acked_in_transaction()) {
             (self.log)(Err(Error::LeaseLost));
+        }
+    }
+
+    pub fn log_death(&self, message: &Message) {
+        if let Some(death) = notices::of_death(message) {
+            (self.log)(Err(death));
         }
     }
 

@@ -6,7 +6,7 @@ use super::thread_group::{GroupState, ThreadGroup};
 use super::{Outcome, lease_keeper};
 use crate::store::contract::check_size;
 use crate::sys::alarm::{Alarm, Descriptor};
-use crate::time::Deadline;
+use crate::time::{self, Deadline};
 use crate::wait::lock;
 use crate::{Error, MAX_BATCH, Message, Queue, Result, Timeout};
 use std::collections::VecDeque;
@@ -59,7 +59,7 @@ impl Feed {
         threads.spawn("dueq-feed", move |group| filled.fill(&filler, group, prefetch.max(1)))?;
         let (emptier, emptied) = (Arc::clone(&consumer), Arc::clone(&buffers));
         threads.spawn("dueq-feed", move |group| emptied.empty(&emptier, group))?;
-        lease_keeper::spawn(consumer, &mut threads)?;
+        lease_keeper::spawn(consumer, None, &mut threads)?;
         Ok(Self { threads: threads.start(), queue: queue.clone(), buffers })
     }
 
@@ -99,6 +99,9 @@ impl Feed {
     pub fn end(&self, message: &Message, outcome: Outcome) -> Result<()> {
         self.threads.check_process()?;
         message.check_is_from(&self.queue)?;
+        if let Outcome::Defer(delay) = outcome {
+            time::check_delay(delay, "delay_ms")?;
+        }
         let mut contents = lock(&self.buffers.contents);
         if contents.settling_ended {
             return Err(Error::Closed);

@@ -2,6 +2,7 @@
 //! were set aside because another transaction had locked their message.
 
 use super::consumer::Consumer;
+use super::notices;
 use super::thread_group::{GroupState, ThreadGroup};
 use crate::queue::Tried;
 use crate::store::contract::Action;
@@ -14,28 +15,41 @@ use std::time::Duration;
 
 /// The pause between tries at the messages that are locked.
 const BLOCKED_PAUSE: Duration = Duration::from_millis(50);
+/// A shorter cap on a handler makes the keeper look no more often than this one does.
+const SHORTEST_WATCHED_RUN: Duration = Duration::from_millis(60);
 
 /// Adds the keeper to the group. It runs until the other threads have ended and nothing is set aside.
-pub fn spawn(consumer: Arc<Consumer>, threads: &mut ThreadGroup) -> Result<()> {
+pub fn spawn(
+    consumer: Arc<Consumer>,
+    max_run: Option<Duration>,
+    threads: &mut ThreadGroup,
+) -> Result<()> {
     threads.spawn("dueq-leases", move |group| {
-        keep(&consumer, group);
+        keep(&consumer, group, max_run);
         if let Err(failure) = finish(&consumer, group) {
             group.give_up_ending(failure);
         }
     })
 }
 
-fn keep(consumer: &Consumer, group: &GroupState) {
+fn keep(consumer: &Consumer, group: &GroupState, max_run: Option<Duration>) {
     let (leases, lease) = (&consumer.leases, consumer.queue.lease());
-    let (is_last, mut renew_at) = (|| group.running() == 1, Deadline::after(lease / 6));
+    let interval =
+        max_run.map_or(lease, |max_run| lease.min(max_run.max(SHORTEST_WATCHED_RUN))) / 6;
+    let (is_last, mut renew_at) = (|| group.running() == 1, Deadline::after(interval));
     loop {
         group.wait_until(renew_at, || is_last() || leases.blocked_count() > 0);
         if group.wait_until(renew_at.min(Deadline::after(BLOCKED_PAUSE)), is_last) {
             return;
         }
         if renew_at.has_passed() {
+            if let Some(max_run) = max_run {
+                for message in leases.overrunning(max_run) {
+                    (consumer.log)(Err(notices::of_overrun(&message, max_run)));
+                }
+            }
             renew(consumer, &leases.older_than(lease / 3));
-            renew_at = Deadline::after(lease / 6);
+            renew_at = Deadline::after(interval);
         }
         // It has logged any failure, and what failed stays set aside.
         let _ = retry_blocked(consumer, renew_at);
@@ -69,6 +83,10 @@ fn retry_blocked(consumer: &Consumer, deadline: Deadline) -> Result<Option<Strin
     let (blocked, mut locked_by) = (&consumer.leases.blocked, None);
     for _ in 0..consumer.leases.blocked_count() {
         let (message, action) = lock(blocked)[0].clone();
+        if is_renewal(&action) && message.has_overrun() {
+            lock(blocked).pop_front();
+            continue;
+        }
         match consumer.report(consumer.queue.apply_alone(action.clone())) {
             Ok(Tried::Blocked(why)) => {
                 lock(blocked).rotate_left(1);

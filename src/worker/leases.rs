@@ -50,11 +50,19 @@ impl Leases {
         let mut held = lock(&self.held);
         let old = held.iter_mut().filter(|(_, set_at)| set_at.elapsed() >= age);
         let renew = |(message, set_at): &mut (WeakMessage, Instant)| {
-            let is_open =
-                |message: &Message| !message.has_ended() && !blocked.contains(&message.id());
+            let is_open = |message: &Message| {
+                !message.has_ended() && !message.has_overrun() && !blocked.contains(&message.id())
+            };
             message.upgrade().filter(is_open).inspect(|_| *set_at = Instant::now())
         };
         old.filter_map(renew).collect()
+    }
+
+    /// Gives each delivery once, when its handler has run for longer than `max_run`.
+    pub fn overrunning(&self, max_run: Duration) -> Vec<Message> {
+        let held = lock(&self.held);
+        let open = held.iter().filter_map(|(message, _)| message.upgrade());
+        open.filter(|message| !message.has_ended() && message.starts_to_overrun(max_run)).collect()
     }
 
     pub fn blocked_count(&self) -> usize {

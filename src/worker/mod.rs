@@ -5,6 +5,7 @@ mod feed;
 mod gate;
 mod lease_keeper;
 mod leases;
+mod notices;
 mod outcome;
 mod thread_group;
 
@@ -19,10 +20,27 @@ use consumer::{Admission, Consumer};
 use std::panic::{self, AssertUnwindSafe};
 use std::slice;
 use std::sync::Arc;
+use std::time::Duration;
 use thread_group::ThreadGroup;
 
 /// The most threads of one set of workers.
 pub const MAX_THREADS: usize = 1024;
+
+/// Options for [`Workers::on_queue`].
+#[derive(Clone, Copy, Debug)]
+pub struct WorkersOptions {
+    /// How many handlers run at once.
+    pub threads: usize,
+    /// Once a handler has run for this long, its lease is no longer extended.
+    pub max_run: Option<Duration>,
+}
+
+impl From<usize> for WorkersOptions {
+    /// This many threads, and no cap on a handler.
+    fn from(threads: usize) -> Self {
+        Self { threads, max_run: None }
+    }
+}
 
 /// Threads that run a handler on what falls due. They end when stopped, or when their queue is
 /// closed. Dropping this stops them, and waits for the handlers that are running.
@@ -34,10 +52,11 @@ impl Workers {
     /// lease had lapsed is handled alone.
     pub fn on_queue(
         queue: &Queue,
-        count: usize,
+        options: impl Into<WorkersOptions>,
         log: Log,
         handler: impl Fn(&Message) -> Outcome + Send + Sync + 'static,
     ) -> Result<Self> {
+        let WorkersOptions { threads: count, max_run } = options.into();
         check_threads(count)?;
         queue.check_may_receive()?;
         let (consumer, mut threads) = Consumer::new(queue, count > 1, log);
@@ -52,7 +71,9 @@ impl Workers {
                         Admission::HandBack => Outcome::Release,
                         Admission::Skip => continue,
                     };
-                    if !message.has_ended() {
+                    if message.has_ended() {
+                        consumer.log_death(message);
+                    } else {
                         // With an array here, Valgrind reports a harmless read in the compiler's drop code.
                         let endings = Vec::from([(message.clone(), outcome)]);
                         let _ = consumer.settle(group, &endings);
@@ -60,7 +81,7 @@ impl Workers {
                 }
             })?;
         }
-        lease_keeper::spawn(consumer, &mut threads)?;
+        lease_keeper::spawn(consumer, max_run, &mut threads)?;
         Ok(Self(threads.start()))
     }
 

@@ -41,6 +41,7 @@ c_test(bad_arguments sqlite:test.db)
 c_test(calls sqlite:test.db)
 c_test(cancellation sqlite:test.db)
 c_test(classic)
+c_test(delivery sqlite:test.db)
 c_test(event_loop sqlite:test.db)
 c_test(fork sqlite:test.db)
 c_test(joined sqlite:test.db)
@@ -75,7 +76,7 @@ target_sources(wal_reset PRIVATE checkpoint_pauses.c)
 
 # The store tests run those of these that have no test below.
 foreach(name callback_thread driver_login few_descriptors fork_in_handler fork_silent_server memory_cap
-    outage sigpipe sql_dequeue stop_in_outage)
+    order_events outage sigpipe sql_dequeue stop_in_outage)
   add_executable(${name} ${name}.c)
   target_link_libraries(${name} dueq::dueq Threads::Threads)
 endforeach()

@@ -100,7 +100,7 @@ static void dead_messages(dueq_queue *queue)
 static void other_versions(dueq_store *store)
 {
     struct { size_t size; int64_t lease_ms; } *older = malloc(sizeof *older);
-    struct { dueq_queue_options known; int64_t unknown; } newer = {{sizeof newer, 0, 0}, 0};
+    struct { dueq_queue_options known; int64_t unknown; } newer = {{.size = sizeof newer}, 0};
     struct { size_t size; uint64_t ready; } *stats = malloc(sizeof *stats);
     dueq_message *message;
     dueq_queue *queue;

@@ -21,7 +21,7 @@ static void on_log(void *context, int status, const char *text)
 int main(int argc, char **argv)
 {
     dueq_store_options store_options = {.size = sizeof store_options, .timeout_ms = 4000};
-    dueq_workers_options options = {sizeof options, 2, on_log};
+    dueq_workers_options options = {.size = sizeof options, .threads = 2, .log = on_log};
     dueq_message *before, *after;
     dueq_workers *workers;
     dueq_store *store;

@@ -83,7 +83,7 @@ static uint32_t supervise(dueq_queue *queue, void (*consume)(dueq_queue *))
 
 static void only_the_poison_dies(dueq_store *store, void (*consume)(dueq_queue *), uint32_t max_attempts)
 {
-    dueq_queue_options options = {sizeof options, LEASE_MS, max_attempts};
+    dueq_queue_options options = {.size = sizeof options, .lease_ms = LEASE_MS, .max_attempts = max_attempts};
     dueq_queue *queue = new_queue(store, &options);
     dueq_entry *dead;
     uint32_t crashes;

@@ -40,7 +40,7 @@ static void count_logs(void *context, int status, const char *text)
 
 static dueq_workers *start(dueq_queue *queue, uint32_t threads)
 {
-    dueq_workers_options options = {sizeof options, threads, count_logs};
+    dueq_workers_options options = {.size = sizeof options, .threads = threads, .log = count_logs};
     dueq_workers *workers;
 
     calls = may_return = 0;
@@ -75,7 +75,7 @@ static void the_outcome_ends_the_delivery(dueq_store *store)
 
 static void the_last_failure_keeps_its_reason(dueq_store *store)
 {
-    dueq_queue *queue = new_queue(store, &(dueq_queue_options){sizeof(dueq_queue_options), 0, 1});
+    dueq_queue *queue = new_queue(store, &(dueq_queue_options){.size = sizeof(dueq_queue_options), .max_attempts = 1});
     dueq_workers *workers = start(queue, 1);
     dueq_entry *dead;
 

@@ -27,7 +27,7 @@ fn check_version_1(store: &Store, written_ms: [i64; 5]) {
     assert_eq!(store.queues().unwrap(), [&b"emptied"[..], b"sample"]);
     assert_eq!(Orders::open(store, &OrdersOptions::default()).unwrap().counter(2026), Ok(4));
     let queue = Queue::open(store, "sample", &QueueOptions::default()).unwrap();
-    assert_eq!(State::ALL.map(|state| queue.stats().unwrap().count(state)), [2, 2, 1, 2]);
+    assert_eq!(State::ALL.map(|state| queue.stats().unwrap().count(state)), [2, 2, 1, 2, 0]);
     let keyed = [
         ("buried", State::Dead, 1, 1000, Some(c"why")),
         ("exhausted", State::Dead, 1, 2000, None),

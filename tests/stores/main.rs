@@ -12,6 +12,7 @@ mod formats;
 mod network;
 mod network_programs;
 mod odbc;
+mod order_events;
 mod programs;
 mod redis_store;
 mod shop;

@@ -26,6 +26,10 @@ cases! {
         assert_eq!(run("tests/calls", target), "");
     }
 
+    fn the_c_calls_of_delivery_work(target) {
+        assert_eq!(run("tests/delivery", target), "");
+    }
+
     fn workers_work(target) {
         assert_eq!(run("tests/workers", target), "");
     }

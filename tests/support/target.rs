@@ -45,7 +45,12 @@ pub trait Target: Send + Sync {
     }
 
     fn queue_with(&self, lease: Duration, max_attempts: u32) -> Queue {
-        Queue::open(&self.store(), unique_name(), &QueueOptions { lease, max_attempts }).unwrap()
+        Queue::open(
+            &self.store(),
+            unique_name(),
+            &QueueOptions { lease, max_attempts, ..QueueOptions::default() },
+        )
+        .unwrap()
     }
 
     /// There is one counter a year, so tests that use it take turns.

@@ -50,7 +50,11 @@ pub fn run(arguments: &[String]) {
     let queue = Queue::open(
         &store,
         name,
-        &QueueOptions { lease: LEASE, max_attempts: QueueOptions::UNLIMITED },
+        &QueueOptions {
+            lease: LEASE,
+            max_attempts: QueueOptions::UNLIMITED,
+            ..QueueOptions::default()
+        },
     )
     .unwrap();
     let max_block = if seed % 2 == 0 { 1 } else { 20 };

@@ -1,6 +1,6 @@
 -- The tables of format 2.
 -- Part: queues
--- Creates: dueq_body, dueq_group, dueq_setting, dueq_schedule, dueq_message_by_time, dueq_message_by_key
+-- Creates: dueq_body, dueq_group, dueq_setting, dueq_schedule, dueq_message_by_priority, dueq_message_by_key
 
 -- The bodies of more than 8,000 bytes, by the id of their message, whose own body is then empty.
 -- A message whose send was killed may have kept its body.
@@ -10,15 +10,20 @@ CREATE TABLE IF NOT EXISTS dueq_body (
     body MEDIUMBLOB NOT NULL
 ) ENGINE = InnoDB ROW_FORMAT = DYNAMIC//
 
--- The messages of each ordered group. An index on dueq_message would slow those that have none.
+-- A row for each message that has a group, since an index on dueq_message would slow those that have none.
+-- After them comes the group's own row, with the highest message_id. Locking that locks the group, and a
+-- search for the group's next message stops at it, so InnoDB locks no gap outside the group.
 CREATE TABLE IF NOT EXISTS dueq_group (
     queue      VARBINARY(128) NOT NULL,
-    group_key  VARBINARY(255) NOT NULL,
+    group_key  VARBINARY(265) NOT NULL,
     message_id BIGINT NOT NULL,
+    -- In the group's own row: its first message, and the last that was sent. Both are 0 while it is empty.
+    head_id    BIGINT NOT NULL DEFAULT 0,
+    tail_id    BIGINT NOT NULL DEFAULT 0,
     PRIMARY KEY (queue, group_key, message_id)
 ) ENGINE = InnoDB//
 
--- A queue has a row only while it is paused or limited.
+-- A queue has a row only if it has been paused or limited.
 CREATE TABLE IF NOT EXISTS dueq_setting (
     queue           VARBINARY(128) NOT NULL PRIMARY KEY,
     paused_until_ms BIGINT NOT NULL DEFAULT 0,
@@ -34,10 +39,11 @@ CREATE TABLE IF NOT EXISTS dueq_schedule (
     cron       VARBINARY(255) NOT NULL,
     time_zone  VARBINARY(64) NOT NULL,
     body       MEDIUMBLOB NOT NULL,
-    -- The time of its next run, and the message that stands for that run.
     next_ms    BIGINT NOT NULL,
-    message_id BIGINT NULL,
-    PRIMARY KEY (queue, name)
+    -- It changes whenever the rule or the time of the next run does.
+    token      BIGINT NOT NULL,
+    PRIMARY KEY (queue, name),
+    KEY dueq_schedule_by_time (queue, next_ms)
 ) ENGINE = InnoDB ROW_FORMAT = DYNAMIC//
 
 DROP PROCEDURE IF EXISTS dueq_step//
@@ -53,17 +59,23 @@ BEGIN
         ALTER TABLE dueq_message
             -- It has room for the keys that dueq_keys_beside makes up.
             MODIFY message_key VARBINARY(265) NULL,
-            -- When it was last sent, rescheduled, claimed or ended. It is 0 if that was in format 1.
+            -- When it was last sent, rescheduled, claimed, ended or made the first of its group.
+            -- It is 0 if that was in format 1.
             ADD changed_ms BIGINT NOT NULL DEFAULT 0,
-            ADD priority   TINYINT NOT NULL DEFAULT 0,
-            ADD group_key  VARBINARY(255) NULL;
+            -- It is minus the priority, since MariaDB before 10.8 has no descending index.
+            ADD priority_rank TINYINT NOT NULL DEFAULT 0,
+            -- A message that waits behind another of its group has phase 3.
+            ADD group_key VARBINARY(255) NULL;
     END IF;
 
     -- A bulk load or a restore may have left the indexes out.
     SELECT COALESCE(GROUP_CONCAT(DISTINCT index_name), '') INTO v_indexes FROM information_schema.statistics
     WHERE table_schema = DATABASE() AND table_name = 'dueq_message';
-    IF NOT FIND_IN_SET('dueq_message_by_time', v_indexes) THEN
-        CREATE INDEX dueq_message_by_time ON dueq_message (queue, phase, visible_ms, id);
+    IF NOT FIND_IN_SET('dueq_message_by_priority', v_indexes) THEN
+        CREATE INDEX dueq_message_by_priority ON dueq_message (queue, phase, priority_rank, visible_ms, id);
+    END IF;
+    IF FIND_IN_SET('dueq_message_by_time', v_indexes) THEN
+        DROP INDEX dueq_message_by_time ON dueq_message;
     END IF;
     IF NOT FIND_IN_SET('dueq_message_by_key', v_indexes) THEN
         CREATE UNIQUE INDEX dueq_message_by_key ON dueq_message (queue, message_key);

@@ -7,7 +7,7 @@ BEGIN
     DECLARE v_place BIGINT DEFAULT 0;
     DECLARE v_width BIGINT DEFAULT (LENGTH(p_items) - 1) DIV p_count;
     DECLARE v_item, v_statuses VARCHAR(2048) CHARACTER SET utf8mb4;
-    DECLARE v_now, v_id, v_token, v_size, v_removed, v_status BIGINT;
+    DECLARE v_now, v_id, v_token, v_status BIGINT;
     DECLARE v_key VARBINARY($(MAX_KEY));
     DECLARE EXIT HANDLER FOR $(IN_TRANSACTION) RESIGNAL;
     DECLARE EXIT HANDLER FOR SQLEXCEPTION BEGIN ROLLBACK; RESIGNAL; END;
@@ -17,18 +17,18 @@ BEGIN
         SET v_item = SUBSTRING(p_items, v_place * v_width + 2, v_width - 1);
         SET v_key = SUBSTRING(p_data, JSON_VALUE(v_item, '$.key_at'), JSON_VALUE(v_item, '$.key_size'));
         -- One statement does the usual case. MySQL can refuse to wait only in a SELECT.
-        /*!80000 CALL dueq_lock_key(p_queue, v_key, v_id, v_token, v_size); */
+        /*!80000 CALL dueq_lock_key(p_queue, v_key, v_id, v_token); */
         /*M! SET STATEMENT innodb_lock_wait_timeout = 0 FOR */
         DELETE m FROM dueq_message AS m FORCE INDEX (dueq_message_by_key)
-        WHERE queue = p_queue AND message_key = v_key AND token = 0 AND body_size <= $(SMALL_BODY);
+        WHERE queue = p_queue AND message_key = v_key AND token = 0 AND body_size <= $(SMALL_BODY) AND group_key IS NULL;
         IF ROW_COUNT() > 0 THEN
             SET v_status = $(OK);
         ELSE
-            CALL dueq_lock_key(p_queue, v_key, v_id, v_token, v_size);
+            CALL dueq_lock_key(p_queue, v_key, v_id, v_token);
+            SET v_status = IF(v_id IS NULL, $(NOT_FOUND), $(TOO_LATE));
             IF v_token = 0 THEN
-                CALL dueq_remove(v_id, v_token, v_size, v_removed);
+                CALL dueq_remove_at_once(v_id, v_token, v_status);
             END IF;
-            SET v_status = IF(v_id IS NULL, $(NOT_FOUND), IF(v_token = 0, $(OK), $(TOO_LATE)));
         END IF;
         SET v_statuses = CONCAT_WS(',', v_statuses, v_status), v_place = v_place + 1;
     END WHILE;

@@ -7,14 +7,14 @@ BEGIN
     DECLARE v_place BIGINT DEFAULT 0;
     DECLARE v_width BIGINT DEFAULT (LENGTH(p_items) - 1) DIV p_count;
     DECLARE v_item, v_statuses VARCHAR(2048) CHARACTER SET utf8mb4;
-    DECLARE v_now, v_id, v_token, v_size BIGINT;
+    DECLARE v_now, v_id, v_token BIGINT;
     DECLARE EXIT HANDLER FOR $(IN_TRANSACTION) RESIGNAL;
     DECLARE EXIT HANDLER FOR SQLEXCEPTION BEGIN ROLLBACK; RESIGNAL; END;
 
     CALL dueq_begin(p_library, p_count, v_now);
     WHILE v_place < p_count DO
         SET v_item = SUBSTRING(p_items, v_place * v_width + 2, v_width - 1);
-        CALL dueq_lock_receipt(v_item, v_id, v_token, v_size);
+        CALL dueq_lock_receipt(v_item, v_id, v_token);
         UPDATE dueq_message
         SET token      = CAST(JSON_VALUE(v_item, '$.new_token') AS SIGNED),
             changed_ms = v_now,

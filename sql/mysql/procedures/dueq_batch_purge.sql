@@ -7,21 +7,21 @@ BEGIN
     DECLARE v_place BIGINT DEFAULT 0;
     DECLARE v_width BIGINT DEFAULT (LENGTH(p_items) - 1) DIV p_count;
     DECLARE v_item, v_statuses VARCHAR(2048) CHARACTER SET utf8mb4;
-    DECLARE v_now, v_id, v_token, v_size, v_removed BIGINT;
+    DECLARE v_now, v_id, v_token, v_status BIGINT;
     DECLARE EXIT HANDLER FOR $(IN_TRANSACTION) RESIGNAL;
     DECLARE EXIT HANDLER FOR SQLEXCEPTION BEGIN ROLLBACK; RESIGNAL; END;
 
     CALL dueq_begin(p_library, p_count, v_now);
     WHILE v_place < p_count DO
         SET v_item = SUBSTRING(p_items, v_place * v_width + 2, v_width - 1);
-        CALL dueq_lock_receipt(v_item, v_id, v_token, v_size);
+        CALL dueq_lock_receipt(v_item, v_id, v_token);
         SELECT MAX(id) INTO v_id FROM dueq_message
         WHERE id = v_id AND changed_ms = CAST(JSON_VALUE(v_item, '$.changed_ms') AS SIGNED)
           AND (visible_ms <= v_now) = CAST(JSON_VALUE(v_item, '$.lapsed') AS SIGNED);
         IF v_id IS NOT NULL THEN
-            CALL dueq_remove(v_id, v_token, v_size, v_removed);
+            CALL dueq_remove_at_once(v_id, v_token, v_status);
         END IF;
-        SET v_statuses = CONCAT_WS(',', v_statuses, IF(v_id IS NULL, $(LEASE_LOST), $(OK))), v_place = v_place + 1;
+        SET v_statuses = CONCAT_WS(',', v_statuses, IF(v_id IS NULL, $(LEASE_LOST), v_status)), v_place = v_place + 1;
     END WHILE;
     CALL dueq_answer(v_statuses);
     COMMIT;

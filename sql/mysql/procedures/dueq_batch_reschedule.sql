@@ -1,4 +1,4 @@
--- Moves messages that have never been leased. Fields: key, delay_ms or due_ms, only_later.
+-- Moves messages that have never been leased. Fields: key, delay_ms or due_ms, only_later, even_retrying.
 -- Part: queues
 CREATE PROCEDURE dueq_batch_reschedule(
     p_library BIGINT, p_queue VARBINARY($(MAX_NAME)), p_count BIGINT, p_items LONGBLOB, p_data LONGBLOB)
@@ -7,7 +7,7 @@ BEGIN
     DECLARE v_place BIGINT DEFAULT 0;
     DECLARE v_width BIGINT DEFAULT (LENGTH(p_items) - 1) DIV p_count;
     DECLARE v_item, v_statuses VARCHAR(2048) CHARACTER SET utf8mb4;
-    DECLARE v_now, v_id, v_token, v_size, v_due_ms BIGINT;
+    DECLARE v_now, v_id, v_token, v_due_ms, v_status BIGINT;
     DECLARE v_key VARBINARY($(MAX_KEY));
     DECLARE EXIT HANDLER FOR $(IN_TRANSACTION) RESIGNAL;
     DECLARE EXIT HANDLER FOR SQLEXCEPTION BEGIN ROLLBACK; RESIGNAL; END;
@@ -16,11 +16,10 @@ BEGIN
     WHILE v_place < p_count DO
         SET v_item = SUBSTRING(p_items, v_place * v_width + 2, v_width - 1);
         SET v_key = SUBSTRING(p_data, JSON_VALUE(v_item, '$.key_at'), JSON_VALUE(v_item, '$.key_size'));
-        CALL dueq_lock_key(p_queue, v_key, v_id, v_token, v_size);
+        CALL dueq_lock_key(p_queue, v_key, v_id, v_token);
         SET v_due_ms = COALESCE(v_now + CAST(JSON_VALUE(v_item, '$.delay_ms') AS SIGNED), CAST(JSON_VALUE(v_item, '$.due_ms') AS SIGNED));
-        UPDATE dueq_message SET visible_ms = v_due_ms, due_ms = v_due_ms, changed_ms = v_now
-        WHERE id = v_id AND token = 0 AND (v_due_ms > due_ms OR CAST(JSON_VALUE(v_item, '$.only_later') AS SIGNED) = 0);
-        SET v_statuses = CONCAT_WS(',', v_statuses, IF(v_id IS NULL, $(NOT_FOUND), IF(v_token = 0, $(OK), $(TOO_LATE)))), v_place = v_place + 1;
+        CALL dueq_move(v_id, v_due_ms, JSON_VALUE(v_item, '$.only_later'), JSON_VALUE(v_item, '$.even_retrying'), v_now, v_status);
+        SET v_statuses = CONCAT_WS(',', v_statuses, v_status), v_place = v_place + 1;
     END WHILE;
     CALL dueq_answer(v_statuses);
     COMMIT;

@@ -43,7 +43,7 @@ BEGIN
             VALUES (p_queue, v_due_ms, v_due_ms, v_now, v_key, v_size, SUBSTRING(p_data, v_at, v_size));
         ELSEIF NOT v_taken THEN
             /*M! SET STATEMENT innodb_lock_wait_timeout = 0 FOR */
-            CALL dueq_insert(p_queue, v_key, SUBSTRING(p_data, v_at, v_size), v_due_ms, v_now);
+            CALL dueq_insert(p_queue, v_key, SUBSTRING(p_data, v_at, v_size), v_due_ms, v_now, 0, NULL);
         END IF;
         SET v_statuses = CONCAT_WS(',', v_statuses, IF(v_taken, $(DUPLICATE), $(OK))), v_place = v_place + 1;
     END WHILE;

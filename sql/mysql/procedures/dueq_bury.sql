@@ -5,8 +5,5 @@
 CREATE PROCEDURE dueq_bury(p_id BIGINT, p_receipt BIGINT, p_reason LONGBLOB, OUT p_status INT)
     MODIFIES SQL DATA
 BEGIN
-    IF LENGTH(p_reason) > $(MAX_REASON) OR LOCATE(x'00', p_reason) > 0 THEN
-        SIGNAL SQLSTATE '45000' SET MESSAGE_TEXT = 'reason may have $(MAX_REASON) bytes, and no zero byte';
-    END IF;
-    CALL dueq_end_one(p_id, p_receipt, 0, TRUE, NULLIF(p_reason, ''), p_status);
+    CALL dueq_end_one(p_id, p_receipt, 0, TRUE, p_reason, p_status);
 END

@@ -2,7 +2,7 @@
 -- at once on a row that is locked, so that one message never holds up the rest of a batch.
 -- Part: queues
 CREATE PROCEDURE dueq_lock_receipt(
-    p_item VARCHAR(2048) CHARACTER SET utf8mb4, OUT p_id BIGINT, OUT p_token BIGINT, OUT p_body_size BIGINT)
+    p_item VARCHAR(2048) CHARACTER SET utf8mb4, OUT p_id BIGINT, OUT p_token BIGINT)
     MODIFIES SQL DATA
 BEGIN
     DECLARE v_id BIGINT DEFAULT JSON_VALUE(p_item, '$.id');
@@ -11,7 +11,7 @@ BEGIN
     SET p_token = JSON_VALUE(p_item, '$.token');
     -- MariaDB does not allow NOWAIT in a procedure.
     /*M! SET STATEMENT innodb_lock_wait_timeout = 0 FOR */
-    SELECT id, body_size INTO p_id, p_body_size FROM dueq_message
+    SELECT id INTO p_id FROM dueq_message
     WHERE id = v_id AND token = p_token
     FOR UPDATE /*!80000 NOWAIT */;
 END

@@ -2,7 +2,7 @@
 -- or it has gone. It locks by id, since a lock by key could deadlock with an ack.
 -- Part: queues
 CREATE PROCEDURE dueq_lock_seen_key(
-    p_queue VARBINARY($(MAX_NAME)), p_key VARBINARY($(MAX_KEY)), OUT p_id BIGINT, OUT p_token BIGINT, OUT p_body_size BIGINT)
+    p_queue VARBINARY($(MAX_NAME)), p_key VARBINARY($(MAX_KEY)), OUT p_id BIGINT, OUT p_token BIGINT)
     MODIFIES SQL DATA
 BEGIN
     DECLARE v_id BIGINT;
@@ -10,6 +10,6 @@ BEGIN
 
     SELECT MAX(id) INTO v_id FROM dueq_message WHERE queue = p_queue AND message_key = p_key;
     IF v_id IS NOT NULL THEN
-        SELECT id, token, body_size INTO p_id, p_token, p_body_size FROM dueq_message WHERE id = v_id FOR UPDATE;
+        SELECT id, token INTO p_id, p_token FROM dueq_message WHERE id = v_id AND phase <> $(NO_MESSAGE) FOR UPDATE;
     END IF;
 END

@@ -7,9 +7,14 @@ BEGIN
     DECLARE v_now BIGINT;
 
     CALL dueq_now(v_now);
-    SELECT phase, COUNT(*) AS messages, COUNT(IF(visible_ms <= v_now, 1, NULL)) AS lapsed,
-           v_now - MIN(visible_ms) AS oldest_age_ms
-    FROM dueq_message FORCE INDEX (dueq_message_by_time)
-    WHERE queue = p_queue AND phase > $(NO_MESSAGE)
-    GROUP BY phase;
+    SELECT phase, messages, lapsed, oldest_age_ms,
+           IF(phase IN ($(LEASED), $(LAST)) AND messages > lapsed,
+              (SELECT v_now - MIN(m.changed_ms) FROM dueq_message AS m FORCE INDEX (dueq_message_by_priority)
+               WHERE m.queue = p_queue AND m.phase = counted.phase AND m.visible_ms > v_now AND m.changed_ms > 0),
+              NULL) AS oldest_lease_age_ms
+    FROM (SELECT phase, COUNT(*) AS messages, COUNT(IF(visible_ms <= v_now, 1, NULL)) AS lapsed,
+                 v_now - MIN(visible_ms) AS oldest_age_ms
+          FROM dueq_message FORCE INDEX (dueq_message_by_priority)
+          WHERE queue = p_queue AND phase > $(NO_MESSAGE)
+          GROUP BY phase) AS counted;
 END

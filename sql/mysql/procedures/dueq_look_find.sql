@@ -15,8 +15,10 @@ BEGIN
         SELECT MAX(id) INTO v_id FROM dueq_message WHERE queue = p_queue AND message_key = v_key;
     END IF;
     CALL dueq_now(v_now);
-    SELECT v_now AS now_ms, m.id, token, phase, visible_ms, due_ms, changed_ms, attempts, body_size, message_key, reason,
-           IF(body_size <= v_room, COALESCE(b.body, m.body), NULL) AS body
+    SELECT v_now AS now_ms, m.id, token, phase, visible_ms, due_ms, changed_ms, attempts, body_size, -priority_rank AS priority,
+           IF(phase = $(BEHIND), (SELECT head_id FROM dueq_group AS g
+                                  WHERE g.queue = p_queue AND g.group_key = m.group_key AND g.message_id = $(GROUP_ROW)), NULL) AS head_id,
+           message_key, group_key, reason, IF(body_size <= v_room, COALESCE(b.body, m.body), NULL) AS body
     FROM dueq_message AS m LEFT JOIN dueq_body AS b ON b.id = m.id AND m.body_size > LENGTH(m.body)
     WHERE m.id = v_id AND queue = p_queue AND phase <> $(NO_MESSAGE);
 END

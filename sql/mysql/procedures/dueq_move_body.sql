@@ -13,7 +13,8 @@ BEGIN
         END IF;
     END;
 
-    -- The lock keeps a body from being added for a message that has just been removed.
-    REPLACE INTO dueq_body (id, body) SELECT id, body FROM dueq_message WHERE id = p_id FOR UPDATE;
-    UPDATE dueq_message SET body = '' WHERE id = p_id;
+    -- Outside a transaction the message may be removed or replaced between any two of these.
+    REPLACE INTO dueq_body (id, body)
+    SELECT id, body FROM dueq_message WHERE id = p_id AND LENGTH(body) > $(SMALL_BODY) AND phase <> $(NO_MESSAGE) FOR UPDATE;
+    UPDATE dueq_message AS m STRAIGHT_JOIN dueq_body AS b SET m.body = '' WHERE m.id = p_id AND b.id = p_id AND m.body = b.body;
 END

@@ -11,5 +11,5 @@ BEGIN
     CALL dueq_add_wait(p_delay_ms, v_now, v_due_ms);
     -- MariaDB would otherwise roll the caller back if it met a row that is newer than its snapshot.
     /*M!110402 SET STATEMENT innodb_snapshot_isolation = OFF FOR */
-    CALL dueq_reschedule_one(p_queue, p_key, v_due_ms, FALSE, v_now, p_status);
+    CALL dueq_reschedule_one(p_queue, p_key, v_due_ms, FALSE, FALSE, v_now, p_status);
 END

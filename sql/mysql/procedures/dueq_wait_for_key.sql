@@ -2,7 +2,7 @@
 -- transaction that has the message. Inside a transaction a free key stays locked too.
 -- Part: queues
 CREATE PROCEDURE dueq_wait_for_key(
-    p_queue VARBINARY($(MAX_NAME)), p_key VARBINARY($(MAX_KEY)), OUT p_id BIGINT, OUT p_token BIGINT, OUT p_body_size BIGINT)
+    p_queue VARBINARY($(MAX_NAME)), p_key VARBINARY($(MAX_KEY)), OUT p_id BIGINT, OUT p_token BIGINT)
     MODIFIES SQL DATA
 BEGIN
     DECLARE v_reads_lock, v_in_transaction, v_is_free BOOLEAN DEFAULT FALSE;
@@ -10,7 +10,7 @@ BEGIN
 
     CALL dueq_reads_lock(v_reads_lock);
     IF NOT v_reads_lock THEN
-        CALL dueq_lock_seen_key(p_queue, p_key, p_id, p_token, p_body_size);
+        CALL dueq_lock_seen_key(p_queue, p_key, p_id, p_token);
     END IF;
     IF p_id IS NULL THEN
         CALL dueq_in_transaction(v_in_transaction);
@@ -19,7 +19,7 @@ BEGIN
         CALL dueq_try_key(p_queue, p_key, v_is_free);
     END IF;
     IF p_id IS NULL AND NOT v_is_free THEN
-        SELECT id, token, body_size INTO p_id, p_token, p_body_size
+        SELECT id, token INTO p_id, p_token
         FROM dueq_message FORCE INDEX (dueq_message_by_key)
         WHERE queue = p_queue AND message_key = p_key
         FOR UPDATE;

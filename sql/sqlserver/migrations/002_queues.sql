@@ -1,40 +1,56 @@
 -- The tables of format 2.
 -- Part: queues
--- Creates: dueq_group, dueq_setting, dueq_schedule, dueq_items, dueq_message_by_time, dueq_message_by_key
+-- Creates: dueq_group, dueq_setting, dueq_schedule, dueq_items, dueq_message_by_priority, dueq_message_by_key, dueq_message_by_group
 
--- When it was last sent, rescheduled, claimed or ended. It is 0 if that was in format 1.
+-- When it was last sent, rescheduled, claimed, ended or made the first of its group. It is 0 if that was in format 1.
 IF COL_LENGTH('dbo.dueq_message', 'changed_ms') IS NULL
     ALTER TABLE dbo.dueq_message ADD changed_ms BIGINT NOT NULL CONSTRAINT dueq_message_changed DEFAULT 0;
 GO
 IF COL_LENGTH('dbo.dueq_message', 'priority') IS NULL
     ALTER TABLE dbo.dueq_message ADD priority SMALLINT NOT NULL CONSTRAINT dueq_message_priority DEFAULT 0;
 GO
+-- A message that waits behind another of its group has phase 3.
 IF COL_LENGTH('dbo.dueq_message', 'group_key') IS NULL
     ALTER TABLE dbo.dueq_message ADD group_key VARBINARY(255) NULL;
 GO
--- Format 1 has these indexes too, but a bulk load may have left them out. Babelfish lengthens their names.
-IF NOT EXISTS (SELECT * FROM sys.indexes WHERE object_id = OBJECT_ID('dbo.dueq_message') AND name LIKE 'dueq_message_by_time%')
+-- Babelfish lengthens the names of indexes.
+IF NOT EXISTS (SELECT * FROM sys.indexes WHERE object_id = OBJECT_ID('dbo.dueq_message') AND name LIKE 'dueq_message_by_priority%')
 BEGIN
     ALTER TABLE dbo.dueq_message SET (LOCK_ESCALATION = DISABLE);
-    CREATE INDEX dueq_message_by_time ON dbo.dueq_message (queue, phase, visible_ms, id)
+    CREATE INDEX dueq_message_by_priority ON dbo.dueq_message (queue, phase, priority, visible_ms, id)
     WITH (ALLOW_PAGE_LOCKS = OFF);
 END;
 GO
+IF EXISTS (SELECT * FROM sys.indexes WHERE object_id = OBJECT_ID('dbo.dueq_message') AND name LIKE 'dueq_message_by_time%')
+    DROP INDEX dueq_message_by_time ON dbo.dueq_message;
+GO
+IF NOT EXISTS (SELECT * FROM sys.indexes WHERE object_id = OBJECT_ID('dbo.dueq_message') AND name LIKE 'dueq_message_by_group%')
+    CREATE INDEX dueq_message_by_group ON dbo.dueq_message (queue, group_key, id)
+    WHERE group_key IS NOT NULL
+    WITH (ALLOW_PAGE_LOCKS = OFF);
+GO
+-- Format 1 has this index too, but a bulk load may have left it out.
 IF NOT EXISTS (SELECT * FROM sys.indexes WHERE object_id = OBJECT_ID('dbo.dueq_message') AND name LIKE 'dueq_message_by_key%')
     CREATE UNIQUE INDEX dueq_message_by_key ON dbo.dueq_message (queue, message_key)
     WHERE message_key IS NOT NULL
     WITH (ALLOW_PAGE_LOCKS = OFF);
 GO
--- The messages of each ordered group.
+-- A row for each group that has messages. Whoever adds or removes one of them locks it.
 IF OBJECT_ID('dbo.dueq_group') IS NULL
+BEGIN
+    BEGIN TRANSACTION;
     CREATE TABLE dbo.dueq_group (
         queue      VARBINARY(128) NOT NULL,
         group_key  VARBINARY(255) NOT NULL,
-        message_id BIGINT NOT NULL,
-        CONSTRAINT dueq_group_key PRIMARY KEY (queue, group_key, message_id) WITH (ALLOW_PAGE_LOCKS = OFF)
+        -- When it was last locked.
+        locked_ms  BIGINT NOT NULL,
+        CONSTRAINT dueq_group_key PRIMARY KEY (queue, group_key) WITH (ALLOW_PAGE_LOCKS = OFF)
     );
+    ALTER TABLE dbo.dueq_group SET (LOCK_ESCALATION = DISABLE);
+    COMMIT TRANSACTION;
+END;
 
--- A queue has a row only while it is paused or limited.
+-- A queue has a row only if it has been paused or limited.
 IF OBJECT_ID('dbo.dueq_setting') IS NULL
     CREATE TABLE dbo.dueq_setting (
         queue           VARBINARY(128) NOT NULL CONSTRAINT dueq_setting_key PRIMARY KEY,
@@ -46,17 +62,22 @@ IF OBJECT_ID('dbo.dueq_setting') IS NULL
     );
 
 IF OBJECT_ID('dbo.dueq_schedule') IS NULL
+BEGIN
+    BEGIN TRANSACTION;
     CREATE TABLE dbo.dueq_schedule (
         queue      VARBINARY(128) NOT NULL,
         name       VARBINARY(128) NOT NULL,
         cron       VARBINARY(255) NOT NULL,
         time_zone  VARBINARY(64) NOT NULL,
         body       VARBINARY(MAX) NOT NULL,
-        -- The time of its next run, and the message that stands for that run.
         next_ms    BIGINT NOT NULL,
-        message_id BIGINT NULL,
+        -- It changes whenever the rule or the time of the next run does.
+        token      BIGINT NOT NULL,
         CONSTRAINT dueq_schedule_key PRIMARY KEY (queue, name)
     );
+    CREATE INDEX dueq_schedule_by_time ON dbo.dueq_schedule (queue, next_ms);
+    COMMIT TRANSACTION;
+END;
 GO
 -- Turns a request into one row for each item, with the fields that name its message read out.
 -- It cuts the JSON array into its items of equal length, since OPENJSON needs compatibility level 130

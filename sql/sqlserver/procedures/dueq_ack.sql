@@ -13,15 +13,15 @@ BEGIN
     -- A SNAPSHOT transaction must first read data at its own level, or it cannot return to it.
     DECLARE @version INT = (SELECT MAX(version) FROM dbo.dueq_schema);
     SET TRANSACTION ISOLATION LEVEL READ COMMITTED;
-    DECLARE @changed INT;
+    DECLARE @status INT = $(LEASE_LOST);
 
     -- Outside a TRY, some errors would let it run on and return 0.
     BEGIN TRY
-        DELETE FROM dbo.dueq_message WHERE id = @id AND token = @receipt AND token <> 0;
-        SET @changed = @@ROWCOUNT;
+        IF @receipt <> 0
+            EXEC @status = dbo.dueq_remove @id, @receipt;
     END TRY
     BEGIN CATCH
         THROW;
     END CATCH;
-    RETURN CASE WHEN @changed > 0 THEN $(OK) ELSE $(LEASE_LOST) END;
+    RETURN @status;
 END;

@@ -10,8 +10,9 @@ BEGIN
     IF @@TRANCOUNT > 0
         THROW 50000, 'This procedure cannot run inside a transaction', 1;
     SET XACT_ABORT ON;
-    DECLARE @expected INT;
-    DECLARE @found TABLE (place INT NOT NULL, id BIGINT NULL, token BIGINT NULL);
+    DECLARE @now BIGINT = dbo.dueq_now();
+    DECLARE @expected INT, @status INT, @done INT = $(OK), @group VARBINARY($(MAX_KEY));
+    DECLARE @found TABLE (place INT NOT NULL, group_key VARBINARY($(MAX_KEY)) NULL, id BIGINT NULL, token BIGINT NULL);
 
     BEGIN TRY
         BEGIN TRANSACTION;
@@ -26,7 +27,7 @@ BEGIN
 
         -- This is apart from the look above, since holding the key while waiting for the row could deadlock.
         UPDATE found
-        SET token = m.token
+        SET token = m.token, group_key = CASE WHEN m.token = 0 THEN m.group_key END
         FROM @found AS found
         JOIN dbo.dueq_message AS m WITH (UPDLOCK, FORCESEEK) ON m.id = found.id;
         IF EXISTS (SELECT * FROM @found WHERE id IS NOT NULL AND token IS NULL)
@@ -41,7 +42,16 @@ BEGIN
         IF @@ROWCOUNT <> @expected
             THROW 51205, 'Another transaction changed a message first', 1;
 
-        SELECT CASE WHEN id IS NULL THEN $(NOT_FOUND) WHEN token <> 0 THEN $(TOO_LATE) ELSE $(OK) END AS status
+        SET @group = (SELECT TOP (1) group_key FROM @found WHERE group_key IS NOT NULL ORDER BY group_key);
+        WHILE @group IS NOT NULL
+        BEGIN
+            EXEC dbo.dueq_lock_group @queue, @group, @now;
+            EXEC @status = dbo.dueq_advance_group @queue, @group, @now;
+            SET @done = CASE WHEN @status = $(ADVANCED) THEN @status ELSE @done END;
+            SET @group = (SELECT TOP (1) group_key FROM @found WHERE group_key > @group ORDER BY group_key);
+        END;
+
+        SELECT CASE WHEN id IS NULL THEN $(NOT_FOUND) WHEN token <> 0 THEN $(TOO_LATE) ELSE @done END AS status
         FROM @found ORDER BY place;
         COMMIT TRANSACTION;
     END TRY

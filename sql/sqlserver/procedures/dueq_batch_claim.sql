@@ -1,7 +1,8 @@
 -- Leases up to max visible messages, and stops once their bodies reach the limit of one body.
 -- Fields: max, lease_ms, last_attempt, counts_suspects, token, room.
--- It answers with the bytes of the bodies, and leases nothing if those are more than room. Then it
--- selects copies of the messages, after its commit, so that a client that stops reading holds no lock.
+-- It answers with the bytes of the bodies and whether a schedule is due, and leases nothing if the bytes are
+-- more than room. Then it selects copies of the messages, after its commit, so that a client that stops reading
+-- holds no lock.
 --
 -- The hints let receivers pass each other. Nothing depends on them: the update checks again.
 -- A plan for many rows would read ahead of TOP, and hide from others rows that nobody takes.
@@ -25,42 +26,65 @@ BEGIN
             @token BIGINT = CAST(JSON_VALUE(@json, '$[0].token') AS BIGINT),
             @room BIGINT = CAST(JSON_VALUE(@json, '$[0].room') AS BIGINT);
     DECLARE @now BIGINT, @found INT = 1, @leased INT = 0, @bytes BIGINT = 0;
+    DECLARE @priority SMALLINT, @wanted BIGINT, @starts_ms BIGINT, @allowed BIGINT, @next_run_ms BIGINT;
     DECLARE @visible TABLE (
-        id BIGINT NOT NULL, phase TINYINT NOT NULL, visible_ms BIGINT NOT NULL, size BIGINT NOT NULL,
+        id BIGINT NOT NULL, priority SMALLINT NOT NULL, phase TINYINT NOT NULL, visible_ms BIGINT NOT NULL, size BIGINT NOT NULL,
         -- These are filled in for the messages that were leased.
-        due_ms BIGINT NULL, attempts BIGINT NULL, message_key VARBINARY($(MAX_KEY)) NULL, body VARBINARY(MAX) NULL);
+        due_ms BIGINT NULL, attempts BIGINT NULL, message_key VARBINARY($(MAX_KEY)) NULL,
+        group_key VARBINARY($(MAX_KEY)) NULL, reason VARBINARY($(MAX_REASON)) NULL, body VARBINARY(MAX) NULL);
 
     BEGIN TRY
         BEGIN TRANSACTION;
         EXEC dbo.dueq_check_library @library, @count;
 
-        WHILE @found > 0 AND @leased = 0 AND @bytes <= @room
+        SET @now = dbo.dueq_now();
+        SET @next_run_ms = (SELECT MIN(next_ms) FROM dbo.dueq_schedule WITH (READCOMMITTEDLOCK, READPAST) WHERE queue = @queue);
+        EXEC dbo.dueq_allowance @queue, @now, @starts_ms OUTPUT, @allowed OUTPUT;
+        -- The receivers of a limited queue take turns.
+        IF @allowed > 0
         BEGIN
+            UPDATE dbo.dueq_setting SET window_count = window_count WHERE queue = @queue;
             SET @now = dbo.dueq_now();
+            EXEC dbo.dueq_allowance @queue, @now, @starts_ms OUTPUT, @allowed OUTPUT;
+        END;
+        IF @allowed < @max
+            SET @max = @allowed;
+
+        WHILE @max > 0 AND @found > 0 AND @leased = 0 AND @bytes <= @room
+        BEGIN
+            SELECT @now = dbo.dueq_now(), @found = 0, @priority = $(MAX_PRIORITY) + 1;
             DELETE FROM @visible;
 
-            INSERT INTO @visible (id, phase, visible_ms, size)
-            SELECT TOP (@max) id, phase, visible_ms, DATALENGTH(body)
-            FROM dbo.dueq_message WITH (UPDLOCK, READCOMMITTEDLOCK, READPAST, FORCESEEK, INDEX (dueq_message_by_time))
-            WHERE queue = @queue AND phase = $(WAITING) AND visible_ms <= @now
-            ORDER BY queue, phase, visible_ms, id
-            OPTION (OPTIMIZE FOR (@max = 1));
-            SET @found = @@ROWCOUNT;
+            WHILE @found < @max
+            BEGIN
+                EXEC dbo.dueq_next_priority @queue, @now, @priority OUTPUT;
+                IF @priority IS NULL
+                    BREAK;
+                SET @wanted = @max - @found;
 
-            INSERT INTO @visible (id, phase, visible_ms, size)
-            SELECT TOP (@max) id, phase, visible_ms, DATALENGTH(body)
-            FROM dbo.dueq_message WITH (UPDLOCK, READCOMMITTEDLOCK, READPAST, FORCESEEK, INDEX (dueq_message_by_time))
-            WHERE queue = @queue AND phase = $(LEASED) AND visible_ms <= @now
-            ORDER BY queue, phase, visible_ms, id
-            OPTION (OPTIMIZE FOR (@max = 1));
-            SET @found += @@ROWCOUNT;
+                INSERT INTO @visible (id, priority, phase, visible_ms, size)
+                SELECT TOP (@wanted) id, priority, phase, visible_ms, DATALENGTH(body)
+                FROM dbo.dueq_message WITH (UPDLOCK, READCOMMITTEDLOCK, READPAST, FORCESEEK, INDEX (dueq_message_by_priority))
+                WHERE queue = @queue AND phase = $(WAITING) AND priority = @priority AND visible_ms <= @now
+                ORDER BY queue, phase, priority, visible_ms, id
+                OPTION (OPTIMIZE FOR (@wanted = 1));
+                SET @found += @@ROWCOUNT;
+
+                INSERT INTO @visible (id, priority, phase, visible_ms, size)
+                SELECT TOP (@wanted) id, priority, phase, visible_ms, DATALENGTH(body)
+                FROM dbo.dueq_message WITH (UPDLOCK, READCOMMITTEDLOCK, READPAST, FORCESEEK, INDEX (dueq_message_by_priority))
+                WHERE queue = @queue AND phase = $(LEASED) AND priority = @priority AND visible_ms <= @now
+                ORDER BY queue, phase, priority, visible_ms, id
+                OPTION (OPTIMIZE FOR (@wanted = 1));
+                SET @found += @@ROWCOUNT;
+            END;
 
             IF @found > 1
                 DELETE FROM @visible WHERE id IN (
                     SELECT id
                     FROM (SELECT id,
-                                 ROW_NUMBER() OVER (ORDER BY visible_ms, id) AS place,
-                                 SUM(size) OVER (ORDER BY visible_ms, id ROWS UNBOUNDED PRECEDING) - size AS ahead
+                                 ROW_NUMBER() OVER (ORDER BY priority DESC, visible_ms, id) AS place,
+                                 SUM(size) OVER (ORDER BY priority DESC, visible_ms, id ROWS UNBOUNDED PRECEDING) - size AS ahead
                           FROM @visible) AS ranked
                     WHERE place > @max OR ahead >= $(MAX_BODY));
             SET @bytes = (SELECT COALESCE(SUM(size), 0) FROM @visible);
@@ -81,14 +105,16 @@ BEGIN
             END;
         END;
 
+        IF @leased > 0 AND @allowed > 0
+            EXEC dbo.dueq_spend @queue, @now, @leased;
         IF @leased > 0
             UPDATE v
-            SET due_ms = m.due_ms, attempts = m.attempts, message_key = m.message_key, body = m.body
+            SET due_ms = m.due_ms, attempts = m.attempts, message_key = m.message_key, group_key = m.group_key, reason = m.reason, body = m.body
             FROM @visible AS v
             JOIN dbo.dueq_message AS m WITH (FORCESEEK) ON m.id = v.id
             WHERE m.token = @token;
 
-        SELECT @bytes AS answer;
+        SELECT CAST(@bytes AS VARCHAR(20)) + CASE WHEN @max > 0 AND @next_run_ms <= @now THEN ',1' ELSE ',0' END AS answer;
         COMMIT TRANSACTION;
     END TRY
     BEGIN CATCH
@@ -98,5 +124,6 @@ BEGIN
     END CATCH;
 
     IF @leased > 0
-        SELECT visible_ms, id, due_ms, attempts, phase, message_key, body FROM @visible WHERE attempts IS NOT NULL;
+        SELECT priority, visible_ms, id, due_ms, attempts, phase, message_key, group_key, reason, body
+        FROM @visible WHERE attempts IS NOT NULL;
 END;

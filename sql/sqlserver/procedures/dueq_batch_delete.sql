@@ -10,8 +10,9 @@ BEGIN
     IF @@TRANCOUNT > 0
         THROW 50000, 'This procedure cannot run inside a transaction', 1;
     SET XACT_ABORT ON;
-    DECLARE @expected INT;
-    DECLARE @found TABLE (place INT NOT NULL, id BIGINT NULL);
+    DECLARE @now BIGINT = dbo.dueq_now();
+    DECLARE @expected INT, @status INT, @done INT = $(OK), @group VARBINARY($(MAX_KEY));
+    DECLARE @found TABLE (place INT NOT NULL, group_key VARBINARY($(MAX_KEY)) NULL, id BIGINT NULL);
 
     BEGIN TRY
         BEGIN TRANSACTION;
@@ -25,6 +26,12 @@ BEGIN
                      WHERE queue = @queue AND message_key = item.message_key AND message_key IS NOT NULL) AS m;
         SET @expected = (SELECT COUNT(id) FROM @found);
 
+        -- This is apart from the look above, since holding the key while waiting for the row could deadlock.
+        UPDATE found
+        SET group_key = m.group_key
+        FROM @found AS found
+        JOIN dbo.dueq_message AS m WITH (UPDLOCK, FORCESEEK) ON m.id = found.id;
+
         -- The library repeats the batch if a message has changed since that look.
         DELETE m
         FROM @found AS found
@@ -32,7 +39,16 @@ BEGIN
         IF @@ROWCOUNT <> @expected
             THROW 51205, 'Another transaction changed a message first', 1;
 
-        SELECT CASE WHEN id IS NULL THEN $(NOT_FOUND) ELSE $(OK) END AS status FROM @found ORDER BY place;
+        SET @group = (SELECT TOP (1) group_key FROM @found WHERE group_key IS NOT NULL ORDER BY group_key);
+        WHILE @group IS NOT NULL
+        BEGIN
+            EXEC dbo.dueq_lock_group @queue, @group, @now;
+            EXEC @status = dbo.dueq_advance_group @queue, @group, @now;
+            SET @done = CASE WHEN @status = $(ADVANCED) THEN @status ELSE @done END;
+            SET @group = (SELECT TOP (1) group_key FROM @found WHERE group_key > @group ORDER BY group_key);
+        END;
+
+        SELECT CASE WHEN id IS NULL THEN $(NOT_FOUND) ELSE @done END AS status FROM @found ORDER BY place;
         COMMIT TRANSACTION;
     END TRY
     BEGIN CATCH

@@ -11,16 +11,16 @@ BEGIN
         THROW 50000, 'This procedure cannot run inside a transaction', 1;
     SET XACT_ABORT ON;
     DECLARE @now BIGINT = dbo.dueq_now();
-    DECLARE @expected INT;
+    DECLARE @expected INT, @status INT, @done INT = $(OK), @group VARBINARY($(MAX_KEY));
     DECLARE @held TABLE (
-        place INT NOT NULL, id BIGINT NOT NULL, token BIGINT NOT NULL, visible_ms BIGINT NOT NULL);
+        place INT NOT NULL, group_key VARBINARY($(MAX_KEY)) NULL, id BIGINT NOT NULL, token BIGINT NOT NULL, visible_ms BIGINT NOT NULL);
 
     BEGIN TRY
         BEGIN TRANSACTION;
         EXEC dbo.dueq_check_library @library, @count;
 
-        INSERT INTO @held (place, id, token, visible_ms)
-        SELECT item.place, m.id, m.token, m.visible_ms
+        INSERT INTO @held (place, group_key, id, token, visible_ms)
+        SELECT item.place, m.group_key, m.id, m.token, m.visible_ms
         FROM dbo.dueq_items(@count, @items, @data) AS item
         JOIN dbo.dueq_message AS m WITH (UPDLOCK, FORCESEEK) ON m.id = item.id
         WHERE m.token = item.token
@@ -36,7 +36,16 @@ BEGIN
         IF @@ROWCOUNT <> @expected
             THROW 51205, 'Another transaction changed a message first', 1;
 
-        SELECT CASE WHEN held.id IS NULL THEN $(LEASE_LOST) ELSE $(OK) END AS status
+        SET @group = (SELECT TOP (1) group_key FROM @held WHERE group_key IS NOT NULL ORDER BY group_key);
+        WHILE @group IS NOT NULL
+        BEGIN
+            EXEC dbo.dueq_lock_group @queue, @group, @now;
+            EXEC @status = dbo.dueq_advance_group @queue, @group, @now;
+            SET @done = CASE WHEN @status = $(ADVANCED) THEN @status ELSE @done END;
+            SET @group = (SELECT TOP (1) group_key FROM @held WHERE group_key > @group ORDER BY group_key);
+        END;
+
+        SELECT CASE WHEN held.id IS NULL THEN $(LEASE_LOST) ELSE @done END AS status
         FROM dbo.dueq_items(@count, @items, @data) AS item
         LEFT JOIN @held AS held ON held.place = item.place
         ORDER BY item.place;

@@ -7,16 +7,7 @@ AS
 BEGIN
     SET NOCOUNT ON;
     SET XACT_ABORT OFF;
-    DECLARE @status INT, @position INT = 1;
-
-    IF DATALENGTH(@reason) = 0
-        SET @reason = NULL;
-    WHILE @position <= DATALENGTH(@reason)
-    BEGIN
-        IF DATALENGTH(@reason) > $(MAX_REASON) OR SUBSTRING(@reason, @position, 1) = 0x00
-            THROW 50000, 'reason may have $(MAX_REASON) bytes, and no zero byte: cast from VARCHAR, not NVARCHAR', 1;
-        SET @position += 1;
-    END;
+    DECLARE @status INT;
 
     -- Outside a TRY, some errors would let it run on and return 0.
     BEGIN TRY

@@ -13,7 +13,7 @@ BEGIN
     -- A SNAPSHOT transaction must first read data at its own level, or it cannot return to it.
     DECLARE @version INT = (SELECT MAX(version) FROM dbo.dueq_schema);
     SET TRANSACTION ISOLATION LEVEL READ COMMITTED;
-    DECLARE @id BIGINT, @token BIGINT, @deleted INT = 0;
+    DECLARE @id BIGINT, @token BIGINT, @status INT = $(LEASE_LOST);
 
     IF @key IS NULL
         THROW 50000, 'key must have 1 to $(MAX_KEY) bytes', 1;
@@ -22,7 +22,7 @@ BEGIN
     BEGIN TRY
         EXEC dbo.dueq_check_names @queue, @key;
         -- There is no READPAST, so a locked row is waited for. If it changes after the look, look again.
-        WHILE @deleted = 0
+        WHILE @status <> $(OK)
         BEGIN
             SET @token = NULL;
             EXEC dbo.dueq_find_key @queue, @key, @id OUTPUT;
@@ -34,8 +34,7 @@ BEGIN
             IF @token <> 0
                 RETURN $(TOO_LATE);
 
-            DELETE FROM dbo.dueq_message WHERE id = @id AND token = 0;
-            SET @deleted = @@ROWCOUNT;
+            EXEC @status = dbo.dueq_remove @id, 0;
         END;
     END TRY
     BEGIN CATCH

@@ -1,7 +1,7 @@
 -- Internal. Ends a delivery and keeps its message. That is dead if it is buried or on its last attempt.
 -- Part: queues
 CREATE PROCEDURE dbo.dueq_end_one
-    @id BIGINT, @receipt BIGINT, @delay_ms BIGINT, @is_buried BIT, @reason VARBINARY($(MAX_REASON))
+    @id BIGINT, @receipt BIGINT, @delay_ms BIGINT, @is_buried BIT, @reason VARBINARY(8000)
 AS
 BEGIN
     SET NOCOUNT ON;
@@ -12,7 +12,16 @@ BEGIN
     -- A SNAPSHOT transaction must first read data at its own level, or it cannot return to it.
     DECLARE @version INT = (SELECT MAX(version) FROM dbo.dueq_schema);
     SET TRANSACTION ISOLATION LEVEL READ COMMITTED;
-    DECLARE @now BIGINT, @retry_ms BIGINT, @token BIGINT, @changed INT;
+    DECLARE @now BIGINT, @retry_ms BIGINT, @token BIGINT, @changed INT, @position INT = 1;
+
+    IF DATALENGTH(@reason) = 0
+        SET @reason = NULL;
+    WHILE @position <= DATALENGTH(@reason)
+    BEGIN
+        IF DATALENGTH(@reason) > $(MAX_REASON) OR SUBSTRING(@reason, @position, 1) = 0x00
+            THROW 50000, 'reason may have $(MAX_REASON) bytes, and no zero byte: cast from VARCHAR, not NVARCHAR', 1;
+        SET @position += 1;
+    END;
 
     -- Outside a TRY, some errors would let it run on and return 0.
     BEGIN TRY

@@ -1,4 +1,4 @@
--- Moves a message in the transaction of a joined store. Fields: key, delay_ms or due_ms, only_later.
+-- Moves a message in the transaction of a joined store. Fields: key, delay_ms or due_ms, only_later, even_retrying.
 -- Part: queues
 CREATE PROCEDURE dbo.dueq_joined_reschedule
     @library BIGINT, @queue VARBINARY($(MAX_NAME)), @count BIGINT, @items VARBINARY(MAX), @data VARBINARY(MAX)
@@ -17,7 +17,8 @@ BEGIN
             @key_size BIGINT = CAST(JSON_VALUE(@json, '$[0].key_size') AS BIGINT),
             @delay_ms BIGINT = CAST(JSON_VALUE(@json, '$[0].delay_ms') AS BIGINT),
             @due_ms BIGINT = CAST(JSON_VALUE(@json, '$[0].due_ms') AS BIGINT),
-            @only_later BIGINT = CAST(JSON_VALUE(@json, '$[0].only_later') AS BIGINT);
+            @only_later BIGINT = CAST(JSON_VALUE(@json, '$[0].only_later') AS BIGINT),
+            @even_retrying BIGINT = CAST(JSON_VALUE(@json, '$[0].even_retrying') AS BIGINT);
     DECLARE @key VARBINARY($(MAX_KEY)) = SUBSTRING(@data, CAST(@key_at AS INT), CAST(@key_size AS INT));
     DECLARE @now BIGINT = dbo.dueq_now(), @status INT;
 
@@ -25,7 +26,7 @@ BEGIN
     BEGIN TRY
         EXEC dbo.dueq_check_library @library, @count;
         SET @due_ms = COALESCE(@now + @delay_ms, @due_ms);
-        EXEC @status = dbo.dueq_reschedule_one @queue, @key, @due_ms, @only_later, @now;
+        EXEC @status = dbo.dueq_reschedule_one @queue, @key, @due_ms, @only_later, @even_retrying, @now;
     END TRY
     BEGIN CATCH
         THROW;

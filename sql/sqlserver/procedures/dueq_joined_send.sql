@@ -1,6 +1,5 @@
--- Stores messages in the transaction of a joined store: all of them, or none. It takes them one by one,
--- since a set would fail as a whole on a key that another transaction had just taken.
--- Fields: key (optional), body, and delay_ms or due_ms.
+-- Stores messages in the transaction of a joined store: all of them, or none.
+-- Fields: key (optional), body, delay_ms or due_ms, and optionally group, priority and replaces.
 -- Part: queues
 CREATE PROCEDURE dbo.dueq_joined_send
     @library BIGINT, @queue VARBINARY($(MAX_NAME)), @count BIGINT, @items VARBINARY(MAX), @data VARBINARY(MAX)
@@ -14,8 +13,7 @@ BEGIN
     -- A SNAPSHOT transaction must first read data at its own level, or it cannot return to it.
     DECLARE @version INT = (SELECT MAX(version) FROM dbo.dueq_schema);
     SET TRANSACTION ISOLATION LEVEL READ COMMITTED;
-    DECLARE @now BIGINT = dbo.dueq_now(), @place INT = 0, @status INT, @statuses VARCHAR(2048) = '';
-    DECLARE @key VARBINARY($(MAX_KEY)), @body VARBINARY(MAX), @due_ms BIGINT;
+    DECLARE @statuses VARCHAR(2048);
     -- It stays NULL for one message, which is atomic by itself.
     DECLARE @in_transaction BIT;
 
@@ -28,21 +26,13 @@ BEGIN
         END
         ELSE IF @count > 1
         BEGIN
+            -- With this, a call that is cancelled leaves no transaction open.
+            SET XACT_ABORT ON;
             BEGIN TRANSACTION;
             SET @in_transaction = 0;
         END;
 
-        WHILE @place < @count
-        BEGIN
-            SELECT @key = message_key,
-                   @body = SUBSTRING(@data, CAST(JSON_VALUE(fields, '$.body_at') AS INT), CAST(JSON_VALUE(fields, '$.body_size') AS INT)),
-                   @due_ms = COALESCE(CAST(JSON_VALUE(fields, '$.delay_ms') AS BIGINT) + @now, CAST(JSON_VALUE(fields, '$.due_ms') AS BIGINT))
-            FROM dbo.dueq_items(@count, @items, @data) WHERE place = @place;
-            EXEC @status = dbo.dueq_send_one @queue, @key, @body, @due_ms, @now;
-            SET @statuses = @statuses + CASE WHEN @place > 0 THEN ',' ELSE '' END + CAST(@status AS VARCHAR(8));
-            SET @place += 1;
-        END;
-
+        EXEC dbo.dueq_send_items @queue, @count, @items, @data, @statuses OUTPUT;
         SELECT @statuses AS answer;
         IF @in_transaction = 0
             COMMIT TRANSACTION;

@@ -20,17 +20,24 @@ BEGIN
     DECLARE @key VARBINARY($(MAX_KEY)) = SUBSTRING(@data, CAST(@key_at AS INT), CAST(@key_size AS INT));
     DECLARE @copy TABLE (
         id BIGINT, token BIGINT, phase TINYINT, visible_ms BIGINT, due_ms BIGINT, changed_ms BIGINT, attempts BIGINT,
-        body_size BIGINT, message_key VARBINARY($(MAX_KEY)) NULL, reason VARBINARY($(MAX_REASON)) NULL, body VARBINARY(MAX) NULL);
+        body_size BIGINT, priority SMALLINT, head_id BIGINT NULL, message_key VARBINARY($(MAX_KEY)) NULL,
+        group_key VARBINARY($(MAX_KEY)) NULL, reason VARBINARY($(MAX_REASON)) NULL, body VARBINARY(MAX) NULL);
 
     IF @id IS NULL
         EXEC dbo.dueq_find_key @queue, @key, @id OUTPUT;
 
     INSERT INTO @copy
-    SELECT id, token, phase, visible_ms, due_ms, changed_ms, attempts, DATALENGTH(body), message_key, reason,
-           CASE WHEN DATALENGTH(body) <= @room THEN body END
-    FROM dbo.dueq_message
+    SELECT id, token, phase, visible_ms, due_ms, changed_ms, attempts, DATALENGTH(body), priority,
+           CASE WHEN m.phase = $(BEHIND) THEN
+               (SELECT TOP (1) head.id FROM dbo.dueq_message AS head WITH (READUNCOMMITTED)
+                WHERE head.queue = @queue AND head.group_key = m.group_key AND head.group_key IS NOT NULL
+                ORDER BY head.queue, head.group_key, head.id)
+           END,
+           message_key, group_key, reason, CASE WHEN DATALENGTH(body) <= @room THEN body END
+    FROM dbo.dueq_message AS m
     WHERE id = @id AND queue = @queue;
 
-    SELECT dbo.dueq_now() AS now_ms, id, token, phase, visible_ms, due_ms, changed_ms, attempts, body_size, message_key, reason, body
+    SELECT dbo.dueq_now() AS now_ms, id, token, phase, visible_ms, due_ms, changed_ms, attempts, body_size,
+           priority, head_id, message_key, group_key, reason, body
     FROM @copy;
 END;

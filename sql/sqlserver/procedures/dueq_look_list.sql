@@ -1,6 +1,6 @@
 -- Selects up to max messages of one phase that come after (after_ms, after_id). If lapsed is 1 they
 -- are those whose visible time has come, and otherwise the rest. Fields: those five.
--- It makes two seeks, since one would reread the rows that share a time.
+-- It makes two seeks for each priority, since one would reread the rows that share a time.
 -- It passes over locked rows, so that a caller's open transaction does not stall it.
 -- Part: queues
 CREATE PROCEDURE dbo.dueq_look_list
@@ -8,6 +8,9 @@ CREATE PROCEDURE dbo.dueq_look_list
 AS
 BEGIN
     SET NOCOUNT ON;
+    -- The filtered index needs these options, and DB-Library turns them off.
+    SET ANSI_PADDING, ANSI_WARNINGS, ARITHABORT, CONCAT_NULL_YIELDS_NULL ON;
+    SET NUMERIC_ROUNDABORT OFF;
     -- A SNAPSHOT transaction must first read data at its own level, or it cannot return to it.
     DECLARE @version INT = (SELECT MAX(version) FROM dbo.dueq_schema);
     SET TRANSACTION ISOLATION LEVEL READ COMMITTED;
@@ -24,21 +27,29 @@ BEGIN
     ELSE IF @after_ms <= @now
         SELECT @after_ms = @now, @after_id = 9223372036854775807;
 
-    SELECT TOP (@max) @now AS now_ms, id, token, phase, visible_ms, due_ms, changed_ms, attempts,
-           body_size, message_key, reason
-    FROM (SELECT * FROM (
-              SELECT TOP (@max) id, token, phase, visible_ms, due_ms, changed_ms, attempts,
-                     DATALENGTH(body) AS body_size, message_key, reason
-              FROM dbo.dueq_message WITH (READCOMMITTEDLOCK, READPAST, FORCESEEK, INDEX (dueq_message_by_time))
-              WHERE queue = @queue AND phase = @phase AND visible_ms = @after_ms AND id > @after_id
-                AND @after_ms <= @until
-              ORDER BY queue, phase, visible_ms, id) AS same_time
+    SELECT TOP (@max) @now AS now_ms, id, token, phase, visible_ms, due_ms, changed_ms, attempts, body_size, priority,
+           CASE WHEN page.phase = $(BEHIND) THEN
+               (SELECT TOP (1) head.id FROM dbo.dueq_message AS head WITH (READUNCOMMITTED)
+                WHERE head.queue = @queue AND head.group_key = page.group_key AND head.group_key IS NOT NULL
+                ORDER BY head.queue, head.group_key, head.id)
+           END AS head_id,
+           message_key, group_key, reason
+    FROM (SELECT same_time.*
+          FROM (VALUES (3), (2), (1), (0), (-1), (-2), (-3)) AS level (priority)
+          CROSS APPLY (SELECT TOP (@max) id, token, phase, visible_ms, due_ms, changed_ms, attempts, DATALENGTH(body) AS body_size,
+                              m.priority, message_key, group_key, reason
+                       FROM dbo.dueq_message AS m WITH (READCOMMITTEDLOCK, READPAST, FORCESEEK, INDEX (dueq_message_by_priority))
+                       WHERE queue = @queue AND phase = @phase AND m.priority = level.priority
+                         AND visible_ms = @after_ms AND id > @after_id AND @after_ms <= @until
+                       ORDER BY queue, phase, m.priority, visible_ms, id) AS same_time
           UNION ALL
-          SELECT * FROM (
-              SELECT TOP (@max) id, token, phase, visible_ms, due_ms, changed_ms, attempts,
-                     DATALENGTH(body) AS body_size, message_key, reason
-              FROM dbo.dueq_message WITH (READCOMMITTEDLOCK, READPAST, FORCESEEK, INDEX (dueq_message_by_time))
-              WHERE queue = @queue AND phase = @phase AND visible_ms > @after_ms AND visible_ms <= @until
-              ORDER BY queue, phase, visible_ms, id) AS later) AS page
+          SELECT later.*
+          FROM (VALUES (3), (2), (1), (0), (-1), (-2), (-3)) AS level (priority)
+          CROSS APPLY (SELECT TOP (@max) id, token, phase, visible_ms, due_ms, changed_ms, attempts, DATALENGTH(body) AS body_size,
+                              m.priority, message_key, group_key, reason
+                       FROM dbo.dueq_message AS m WITH (READCOMMITTEDLOCK, READPAST, FORCESEEK, INDEX (dueq_message_by_priority))
+                       WHERE queue = @queue AND phase = @phase AND m.priority = level.priority
+                         AND visible_ms > @after_ms AND visible_ms <= @until
+                       ORDER BY queue, phase, m.priority, visible_ms, id) AS later) AS page
     ORDER BY visible_ms, id;
 END;

@@ -10,10 +10,18 @@ BEGIN
     IF CAST(DATABASEPROPERTYEX(DB_NAME(), 'Updateability') AS VARCHAR(16)) = 'READ_ONLY'
         THROW 53906, 'The database is read-only', 1;
 
-    DECLARE @waiting BIGINT, @leased BIGINT;
-    SET @waiting = (SELECT TOP (1) visible_ms FROM dbo.dueq_message WITH (READCOMMITTEDLOCK, READPAST)
-                    WHERE queue = @queue AND phase = $(WAITING) ORDER BY queue, phase, visible_ms);
-    SET @leased = (SELECT TOP (1) visible_ms FROM dbo.dueq_message WITH (READCOMMITTEDLOCK, READPAST)
-                   WHERE queue = @queue AND phase = $(LEASED) ORDER BY queue, phase, visible_ms);
-    SELECT CASE WHEN @leased < @waiting THEN @leased ELSE COALESCE(@waiting, @leased) END - dbo.dueq_now() AS wait_ms;
+    DECLARE @now BIGINT = dbo.dueq_now(), @earliest_ms BIGINT, @starts_ms BIGINT, @allowed BIGINT;
+    SET @earliest_ms = (
+        SELECT MIN(earliest.visible_ms)
+        FROM (SELECT head.visible_ms
+              FROM (VALUES (CAST($(WAITING) AS TINYINT)), (CAST($(LEASED) AS TINYINT))) AS claimable (phase)
+              CROSS JOIN (VALUES (3), (2), (1), (0), (-1), (-2), (-3)) AS level (priority)
+              CROSS APPLY (SELECT TOP (1) m.visible_ms
+                           FROM dbo.dueq_message AS m WITH (READCOMMITTEDLOCK, READPAST, FORCESEEK, INDEX (dueq_message_by_priority))
+                           WHERE m.queue = @queue AND m.phase = claimable.phase AND m.priority = level.priority
+                           ORDER BY m.queue, m.phase, m.priority, m.visible_ms) AS head
+              UNION ALL
+              SELECT MIN(next_ms) FROM dbo.dueq_schedule WITH (READCOMMITTEDLOCK, READPAST) WHERE queue = @queue) AS earliest);
+    EXEC dbo.dueq_allowance @queue, @now, @starts_ms OUTPUT, @allowed OUTPUT;
+    SELECT CASE WHEN @starts_ms > @earliest_ms THEN @starts_ms ELSE @earliest_ms END - @now AS wait_ms;
 END;

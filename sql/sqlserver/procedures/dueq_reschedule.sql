@@ -21,7 +21,7 @@ BEGIN
     BEGIN TRY
         EXEC dbo.dueq_check_names @queue, @key;
         EXEC dbo.dueq_add_wait @delay_ms, @now OUTPUT, @due_ms OUTPUT;
-        EXEC @status = dbo.dueq_reschedule_one @queue, @key, @due_ms, 0, @now;
+        EXEC @status = dbo.dueq_reschedule_one @queue, @key, @due_ms, 0, 0, @now;
     END TRY
     BEGIN CATCH
         THROW;

@@ -1,24 +1,43 @@
--- Internal. Does the work of dueq_send. It waits for any other transaction that has the key.
+-- Internal. Does the work of dueq_send_with. It waits for any other transaction that has the key or the group.
 -- Part: queues
 CREATE PROCEDURE dbo.dueq_send_one
-    @queue VARBINARY($(MAX_NAME)), @key VARBINARY($(MAX_KEY)), @body VARBINARY(MAX), @due_ms BIGINT, @now BIGINT
+    @queue VARBINARY($(MAX_NAME)), @key VARBINARY($(MAX_KEY)), @body VARBINARY(MAX), @due_ms BIGINT, @now BIGINT,
+    @priority SMALLINT, @group VARBINARY($(MAX_KEY)), @replaces BIT
 AS
 BEGIN
     SET NOCOUNT ON;
-    -- A duplicate key must not doom the transaction of the caller. Checking for the key first would
-    -- need range locks, which would make senders wait for each other.
-    SET XACT_ABORT OFF;
+    DECLARE @status INT;
+    DECLARE @in_transaction BIT = CASE WHEN @@TRANCOUNT > 0 THEN 1 ELSE 0 END;
+
+    EXEC dbo.dueq_add_queue @queue;
+    IF @group IS NULL
+    BEGIN
+        EXEC @status = dbo.dueq_insert @queue, @key, @body, @due_ms, @now, @priority, @group, @replaces;
+        RETURN @status;
+    END;
 
     BEGIN TRY
-        IF NOT EXISTS (SELECT * FROM dbo.dueq_queue WITH (READCOMMITTEDLOCK, READPAST) WHERE name = @queue)
-            INSERT INTO dbo.dueq_queue (name) VALUES (@queue);
-        INSERT INTO dbo.dueq_message (queue, phase, attempts, token, changed_ms, visible_ms, due_ms, message_key, body)
-        VALUES (@queue, $(WAITING), 0, 0, @now, @due_ms, @due_ms, @key, @body);
+        IF @in_transaction = 1
+            SAVE TRANSACTION dueq_send_one;
+        ELSE
+        BEGIN
+            -- With this, a call that is cancelled leaves no transaction open.
+            SET XACT_ABORT ON;
+            BEGIN TRANSACTION;
+        END;
+        -- The id is drawn under the lock, so ids rise in the order of the commits.
+        EXEC dbo.dueq_lock_group @queue, @group, @now;
+        EXEC @status = dbo.dueq_insert @queue, @key, @body, @due_ms, @now, @priority, @group, @replaces;
+        EXEC dbo.dueq_advance_group @queue, @group, @now;
+        IF @in_transaction = 0
+            COMMIT TRANSACTION;
     END TRY
     BEGIN CATCH
-        IF ERROR_NUMBER() IN (2601, 2627)
-            RETURN $(DUPLICATE);
+        IF @in_transaction = 0 AND @@TRANCOUNT > 0
+            ROLLBACK TRANSACTION;
+        IF @in_transaction = 1 AND XACT_STATE() = 1
+            ROLLBACK TRANSACTION dueq_send_one;
         THROW;
     END CATCH;
-    RETURN $(OK);
+    RETURN @status;
 END;

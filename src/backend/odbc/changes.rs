@@ -20,8 +20,11 @@ impl OdbcConnection {
     pub(super) fn change(&mut self, changes: &[Change], was_blocked: bool) -> Result<Committed> {
         let (mut request, mut seen, mut procedure) = (Request::default(), HashSet::new(), "");
         let mut known = Vec::with_capacity(changes.len());
+        // These have a procedure of their own, which takes the items one by one.
+        let has_options = changes.iter().any(|change| change.action.has_send_options());
         for Change { action, .. } in changes {
-            let is_repeated = target(action).is_some_and(|target| !seen.insert(target));
+            let is_repeated =
+                !has_options && target(action).is_some_and(|target| !seen.insert(target));
             known.push(match action {
                 _ if !is_repeated => {
                     procedure = add(request.add_item(), action);
@@ -39,13 +42,17 @@ impl OdbcConnection {
         }
         if self.server.is_joined() {
             procedure = in_callers_transaction(&changes[0].action);
+        } else if has_options {
+            procedure = "dueq_batch_send_with";
         }
-        let queue = changes[0].queue.as_bytes();
-        let (statuses, _) = self.write(Procedure(Part::Queues, procedure), queue, &request, &[])?;
+        let queue = &changes[0].queue;
+        let (statuses, _) =
+            self.write(Procedure(Part::Queues, procedure), queue.as_bytes(), &request, &[])?;
+        let advanced = Vec::from_iter(statuses.contains(&Status::ADVANCED).then(|| queue.clone()));
         let mut outcomes = statuses.into_iter().map(|status| Status(status).outcome());
         let changes =
             known.into_iter().map_while(|known| known.or_else(|| outcomes.next())).collect();
-        Ok(Committed::Yes(Answers { changes, ..Answers::default() }))
+        Ok(Committed::Yes(Answers { changes, advanced, claims: Vec::new() }))
     }
 }
 
@@ -61,6 +68,11 @@ fn target(action: &Action) -> Option<Target<'_>> {
         | Action::Repeat(receipt, _)
         | Action::Purge { receipt, .. }
         | Action::Redrive(receipt) => Some(Target::Receipt(*receipt)),
+        Action::Pause(_)
+        | Action::Limit(_)
+        | Action::Schedule { .. }
+        | Action::Run { .. }
+        | Action::Unschedule { .. } => None,
     }
 }
 
@@ -78,8 +90,13 @@ fn in_callers_transaction(action: &Action) -> &'static str {
 /// Fills in an item, and names the procedure that reads it.
 fn add<'a>(item: &mut Request<'a>, action: &'a Action) -> &'static str {
     match *action {
-        Action::Send { ref body, ref key, due } => {
+        Action::Send { ref body, ref key, due, ref placement, replaces } => {
             item.label("key", key.as_ref()).bytes("body", body.as_bytes()).due(due);
+            if action.has_send_options() {
+                item.label("group", placement.group.as_ref())
+                    .number("priority", placement.priority);
+                item.number("replaces", replaces);
+            }
             "dueq_batch_send"
         }
         Action::Ack(receipt) => {
@@ -105,8 +122,9 @@ fn add<'a>(item: &mut Request<'a>, action: &'a Action) -> &'static str {
             item.bytes("key", key.as_bytes());
             "dueq_batch_cancel"
         }
-        Action::Reschedule { ref key, due, only_later } => {
+        Action::Reschedule { ref key, due, only_later, even_retrying } => {
             item.bytes("key", key.as_bytes()).due(due).number("only_later", only_later);
+            item.number("even_retrying", even_retrying);
             "dueq_batch_reschedule"
         }
         Action::Delete(ref key) => {
@@ -120,6 +138,30 @@ fn add<'a>(item: &mut Request<'a>, action: &'a Action) -> &'static str {
         Action::Redrive(receipt) => {
             item.receipt(receipt).number("new_token", new_token());
             "dueq_batch_redrive"
+        }
+        Action::Pause(until) => {
+            item.due(until);
+            "dueq_setting_pause"
+        }
+        Action::Limit(limit) => {
+            item.number("count", limit.count).number("per_ms", limit.per_ms);
+            "dueq_setting_limit"
+        }
+        Action::Schedule { ref name, ref rule, ref body, next_ms } => {
+            item.bytes("name", name.as_bytes()).bytes("body", body.as_bytes());
+            item.bytes("cron", rule.cron.as_bytes()).bytes("time_zone", rule.time_zone.as_bytes());
+            item.number("next_ms", next_ms).number("new_token", new_token());
+            "dueq_schedule_set"
+        }
+        Action::Run { ref name, token, ref key, next_ms } => {
+            item.bytes("name", name.as_bytes()).bytes("key", key.as_bytes()).number("token", token);
+            item.number("next_ms", next_ms).number("new_token", new_token());
+            "dueq_schedule_run"
+        }
+        Action::Unschedule { ref name, ref runs } => {
+            item.bytes("name", name.as_bytes());
+            item.bytes("key", runs.start.as_bytes()).bytes("past_key", runs.end.as_bytes());
+            "dueq_schedule_remove"
         }
     }
 }

@@ -5,11 +5,12 @@ use super::driver::Column::{self, Bytes, Integer};
 use super::driver::Record;
 use super::request::Request;
 use crate::backend::sql_schema::Part;
-use crate::store::contract::{self, Body, Claim, Claimed, Label, Lease, Phase, Receipt};
+use crate::store::contract::{self, Body, Claim, Claimed, Label, Lease, Phase, Placement, Receipt};
 use crate::{Error, Result};
 
 const CLAIM: Procedure = Procedure(Part::Queues, "dueq_batch_claim");
-const LEASE: [Column; 7] = [Integer, Integer, Integer, Integer, Integer, Bytes, Bytes];
+const LEASE: [Column; 10] =
+    [Integer, Integer, Integer, Integer, Integer, Integer, Bytes, Bytes, Bytes, Bytes];
 
 impl OdbcConnection {
     pub(super) fn claim(&mut self, claims: &[Claim]) -> Result<Vec<Result<Claimed>>> {
@@ -24,7 +25,11 @@ impl OdbcConnection {
             return Ok(claims.iter().map(|_| Ok(Claimed::NeedsRoom(bytes as usize))).collect());
         }
 
-        records.sort_by_key(Record::integers::<2>);
+        records.sort_by_key(|record| {
+            let [priority, visible_ms, id] = record.integers();
+            (-priority, visible_ms, id)
+        });
+        let has_due_schedule = answer.get(1) == Some(&1);
         let found_some = !records.is_empty();
         let mut leases = records.into_iter().map(|record| lease(&record, token));
         let deal = |claim: &Claim| match leases.by_ref().take(claim.max).collect::<Result<Vec<_>>>()
@@ -33,18 +38,21 @@ impl OdbcConnection {
             Ok(share) if share.is_empty() && found_some => {
                 Err(Error::Unavailable("other receivers were served first".into()))
             }
-            share => share.map(Claimed::Leases).map_err(|error| Error::InDoubt(error.to_string())),
+            Ok(leases) => Ok(Claimed::Leases { leases, has_due_schedule }),
+            Err(error) => Err(Error::InDoubt(error.to_string())),
         };
         Ok(claims.iter().map(deal).collect())
     }
 }
 
 fn lease(record: &Record, token: i64) -> Result<Lease> {
-    let [_, id, due_ms, attempt, phase_before] = record.integers();
+    let [priority, _, id, due_ms, attempt, phase_before] = record.integers();
     Ok(Lease {
         receipt: Receipt { id, token },
-        key: Label::stored(record.bytes(5))?,
-        body: Body::new(record.bytes(6))?,
+        key: Label::stored(record.bytes(6))?,
+        placement: Placement { priority: priority as i32, group: Label::stored(record.bytes(7))? },
+        reason: Label::stored(record.bytes(8))?,
+        body: Body::new(record.bytes(9))?,
         due_ms,
         attempt,
         is_suspect: phase_before == Phase::Leased as i64,

@@ -7,7 +7,8 @@ use super::server::Server;
 use crate::backend::sql_schema::Part;
 use crate::store::contract::{
     Answers, Batch, Committed, Connection, Counter, CounterChange, CounterKey, CounterTrial,
-    Diagnostic, PhaseCount, QueueName, REVISION, Row, Selection,
+    Diagnostic, MAX_PRIORITY, PhaseCount, QueueName, REVISION, Row, ScheduleRow, Selection,
+    Setting,
 };
 use crate::time::Deadline;
 use crate::{Error, Result};
@@ -44,7 +45,9 @@ impl OdbcConnection {
         request: &Request,
         columns: &[Column],
     ) -> Result<Vec<Record>> {
-        Ok(self.call(procedure, name, request, &[columns], false)?.pop().unwrap_or_default())
+        // A list may come as one result for each priority.
+        let results = [columns; 2 * MAX_PRIORITY as usize + 1];
+        Ok(self.call(procedure, name, request, &results, false)?.into_iter().flatten().collect())
     }
 
     /// Calls a procedure that commits. Gives the numbers with which it answered, and then any rows
@@ -141,8 +144,16 @@ impl Connection for OdbcConnection {
         self.look_at(queue, selection, room)
     }
 
-    fn count_phases(&mut self, queue: &QueueName) -> Result<[PhaseCount; 3]> {
+    fn count_phases(&mut self, queue: &QueueName) -> Result<[PhaseCount; 4]> {
         self.look_count(queue)
+    }
+
+    fn setting(&mut self, queue: &QueueName) -> Result<Setting> {
+        self.look_setting(queue)
+    }
+
+    fn schedules(&mut self, queue: &QueueName, only_due: bool) -> Result<Vec<ScheduleRow>> {
+        self.look_schedules(queue, only_due)
     }
 
     fn queues(&mut self) -> Result<Vec<Vec<u8>>> {

@@ -6,13 +6,17 @@ use super::driver::Record;
 use super::request::Request;
 use crate::Result;
 use crate::backend::sql_schema::Part;
-use crate::store::contract::{Body, Label, Phase, PhaseCount, QueueName, Receipt, Row, Selection};
+use crate::store::contract::{
+    Body, Label, Limit, Phase, PhaseCount, Placement, QueueName, Receipt, Row, Rule, ScheduleRow,
+    Selection, Setting,
+};
 
 /// A list leaves out the last, which is the body.
-const ROW: [Column; 12] = [
-    Integer, Integer, Integer, Integer, Integer, Integer, Integer, Integer, Integer, Bytes, Bytes,
-    Bytes,
+const ROW: [Column; 15] = [
+    Integer, Integer, Integer, Integer, Integer, Integer, Integer, Integer, Integer, Integer,
+    Integer, Bytes, Bytes, Bytes, Bytes,
 ];
+const SCHEDULE: [Column; 7] = [Integer, Integer, Integer, Integer, Bytes, Bytes, Bytes];
 
 impl OdbcConnection {
     pub(super) fn look_next(&mut self, queue: &QueueName) -> Result<Option<i64>> {
@@ -48,18 +52,50 @@ impl OdbcConnection {
         };
         let columns = &ROW[..ROW.len() - usize::from(room.is_none())];
         let records = self.look(procedure, queue.as_bytes(), &request, columns)?;
-        records.iter().map(|record| row(record, room)).collect()
+        let mut rows =
+            records.iter().map(|record| row(record, room)).collect::<Result<Vec<_>>>()?;
+        if let Selection::Range { max, .. } = *selection {
+            rows.sort_by_key(|row| (row.visible_ms, row.receipt.id));
+            rows.truncate(max);
+        }
+        Ok(rows)
     }
 
-    pub(super) fn look_count(&mut self, queue: &QueueName) -> Result<[PhaseCount; 3]> {
-        let mut phases = [PhaseCount::default(); 3];
+    pub(super) fn look_count(&mut self, queue: &QueueName) -> Result<[PhaseCount; 4]> {
+        let mut phases = [PhaseCount::default(); 4];
         for record in
-            self.look("dueq_look_count", queue.as_bytes(), &Request::single(), &[Integer; 4])?
+            self.look("dueq_look_count", queue.as_bytes(), &Request::single(), &[Integer; 5])?
         {
-            let [phase, all, lapsed, oldest_age_ms] = record.integers();
-            phases[Phase::stored(phase)? as usize] = PhaseCount { all, lapsed, oldest_age_ms };
+            let [phase, all, lapsed, oldest_age_ms, oldest_lease_age_ms] = record.integers();
+            phases[Phase::stored(phase)? as usize] =
+                PhaseCount { all, lapsed, oldest_age_ms, oldest_lease_age_ms };
         }
         Ok(phases)
+    }
+
+    pub(super) fn look_setting(&mut self, queue: &QueueName) -> Result<Setting> {
+        let records =
+            self.look("dueq_look_setting", queue.as_bytes(), &Request::single(), &[Integer; 4])?;
+        let [now_ms, paused_until_ms, count, per_ms] =
+            records.first().map(Record::integers).unwrap_or_default();
+        Ok(Setting { paused_until_ms, limit: Limit { count, per_ms }, now_ms })
+    }
+
+    pub(super) fn look_schedules(
+        &mut self,
+        queue: &QueueName,
+        only_due: bool,
+    ) -> Result<Vec<ScheduleRow>> {
+        let mut request = Request::single();
+        request.number("only_due", only_due);
+        let schedule = |record: &Record| {
+            let [now_ms, next_ms, token, body_len] = record.integers();
+            let (name, rule) =
+                (record.bytes(4).to_vec(), Rule::stored(record.bytes(5), record.bytes(6)));
+            ScheduleRow { name, rule, next_ms, token, body_len: body_len as usize, now_ms }
+        };
+        let records = self.look("dueq_look_schedules", queue.as_bytes(), &request, &SCHEDULE)?;
+        Ok(records.iter().map(schedule).collect())
     }
 
     pub(super) fn look_queues(&mut self) -> Result<Vec<Vec<u8>>> {
@@ -79,7 +115,7 @@ impl OdbcConnection {
 }
 
 fn row(record: &Record, room: Option<usize>) -> Result<Row> {
-    let [now_ms, id, token, phase, visible_ms, due_ms, changed_ms, attempts, body_len] =
+    let [now_ms, id, token, phase, visible_ms, due_ms, changed_ms, attempts, body_len, priority] =
         record.integers();
     let has_body = room.is_some_and(|room| body_len as usize <= room);
     Ok(Row {
@@ -89,10 +125,12 @@ fn row(record: &Record, room: Option<usize>) -> Result<Row> {
         due_ms,
         changed_ms,
         attempts,
-        key: Label::stored(record.bytes(9))?,
-        reason: Label::stored(record.bytes(10))?,
+        key: Label::stored(record.bytes(11))?,
+        placement: Placement { priority: priority as i32, group: Label::stored(record.bytes(12))? },
+        head_id: record.integer(10),
+        reason: Label::stored(record.bytes(13))?,
         body_len: body_len as usize,
-        body: has_body.then(|| Body::new(record.bytes(11))).transpose()?,
+        body: has_body.then(|| Body::new(record.bytes(14))).transpose()?,
         now_ms,
     })
 }

@@ -5,11 +5,11 @@ use super::keys::{self, ORDERS_KEY, STARTED_KEY, VERSION_KEY};
 use super::route::Route;
 use super::scan::QueueScan;
 use super::scripts::{self, Lua, Need};
+use super::wire::{self, parse};
 use super::{Shared, diagnostics, failure, safety};
 use crate::store::contract::{
-    self, Action, Answers, Batch, Body, Claim, Claimed, Committed, Connection, Counter,
-    CounterChange, CounterKey, Label, Lease, Phase, PhaseCount, Purpose, QueueName, REVISION,
-    Receipt, Row, Selection, Version, When,
+    self, Action, Answers, Batch, Claim, Committed, Connection, Counter, CounterChange, CounterKey,
+    Limit, PhaseCount, Purpose, QueueName, REVISION, Row, ScheduleRow, Selection, Setting, Version,
 };
 use crate::{Diagnostic, Error, Result};
 use redis::{Cmd, FromRedisValue, RedisError, Value};
@@ -20,9 +20,6 @@ pub struct RedisConnection {
     pub route: Route,
     pub shared: Arc<Shared>,
 }
-
-type Bytes = Vec<u8>;
-type StoredRow = (i64, i64, i64, i64, i64, i64, i64, i64, usize, Bytes, Bytes, Option<Bytes>);
 
 impl RedisConnection {
     /// `None` until a library has upgraded every queue, which includes finding that there are none.
@@ -59,7 +56,7 @@ impl RedisConnection {
         self.query(&scripts::call(Lua::CreateCounters, &[ORDERS_KEY.into()], Need::Relaxed))
     }
 
-    pub fn next_queues(&mut self, scan: &mut QueueScan) -> Result<Option<Vec<Bytes>>> {
+    pub fn next_queues(&mut self, scan: &mut QueueScan) -> Result<Option<Vec<Vec<u8>>>> {
         scan.next_page(&mut self.route).map_err(|error| match error.code() {
             // The command has been renamed away, which is another way to forbid it.
             Some("ERR") => Error::Denied(self.explain(&error).to_string()),
@@ -105,12 +102,19 @@ impl Connection for RedisConnection {
     fn commit(&mut self, Batch { changes, claims, .. }: &Batch) -> Result<Committed> {
         let queue = changes.first().map_or_else(|| &claims[0].queue, |change| &change.queue);
         let sends = changes.iter().filter_map(|change| change.action.sent_bytes()).count();
+        let repeats =
+            changes.iter().filter(|change| matches!(change.action, Action::Repeat(..))).count();
         let token = contract::new_token();
         // A batch with a send always writes, and a claim that finds nothing promises nothing.
         let need = if sends > 0 || changes.is_empty() { Need::Write } else { Need::Lookup };
         let mut command = self.on_queue(Lua::Apply, queue, need);
-        command.arg(queue.as_bytes()).arg((token, sends, self.shared.may_upgrade()));
-        changes.iter().for_each(|change| push(&mut command, &change.action));
+        command.arg(queue.as_bytes()).arg((
+            token,
+            sends,
+            sends + repeats,
+            self.shared.may_upgrade(),
+        ));
+        changes.iter().for_each(|change| wire::push(&mut command, &change.action));
         for Claim { max, room, policy, .. } in claims {
             command.arg((
                 "claim",
@@ -124,13 +128,9 @@ impl Connection for RedisConnection {
         let mut answers = self.query::<Vec<Value>>(&command)?.into_iter();
         let changes = answers.by_ref().take(changes.len());
         let changes = changes.map(|status| contract::Status(parse(status)?).outcome()).collect();
-        let claimed = |answer| match answer {
-            Value::Int(bytes) => Ok(Claimed::NeedsRoom(bytes as usize)),
-            messages => leases(messages, token)
-                .map(Claimed::Leases)
-                .map_err(|error| Error::InDoubt(error.to_string())),
-        };
-        Ok(Committed::Yes(Answers { changes, claims: answers.map(claimed).collect() }))
+        let claims = answers.map(|answer| wire::claimed(answer, token)).collect();
+        // The script has published a notice if a group advanced.
+        Ok(Committed::Yes(Answers { changes, claims, advanced: Vec::new() }))
     }
 
     fn next_visible(&mut self, queue: &QueueName) -> Result<Option<i64>> {
@@ -153,13 +153,29 @@ impl Connection for RedisConnection {
                 command.arg(("range", phase as i64, lapsed, after, max))
             }
         };
-        self.query::<Vec<Value>>(&command)?.into_iter().map(row).collect()
+        self.query::<Vec<Value>>(&command)?.into_iter().map(wire::row).collect()
     }
 
-    fn count_phases(&mut self, queue: &QueueName) -> Result<[PhaseCount; 3]> {
-        let phases: [[i64; 3]; 3] =
+    fn count_phases(&mut self, queue: &QueueName) -> Result<[PhaseCount; 4]> {
+        let phases: [[i64; 4]; 4] =
             self.query(&self.on_queue(Lua::CountPhases, queue, Need::Read))?;
-        Ok(phases.map(|[all, lapsed, oldest_age_ms]| PhaseCount { all, lapsed, oldest_age_ms }))
+        Ok(phases.map(|[all, lapsed, oldest_age_ms, oldest_lease_age_ms]| PhaseCount {
+            all,
+            lapsed,
+            oldest_age_ms,
+            oldest_lease_age_ms,
+        }))
+    }
+
+    fn setting(&mut self, queue: &QueueName) -> Result<Setting> {
+        let [now_ms, paused_until_ms, count, per_ms] =
+            self.query(&self.on_queue(Lua::LookSetting, queue, Need::Read))?;
+        Ok(Setting { paused_until_ms, limit: Limit { count, per_ms }, now_ms })
+    }
+
+    fn schedules(&mut self, queue: &QueueName, only_due: bool) -> Result<Vec<ScheduleRow>> {
+        let mut command = self.on_queue(Lua::ListSchedules, queue, Need::Read);
+        self.query::<Vec<Value>>(command.arg(only_due))?.into_iter().map(wire::schedule).collect()
     }
 
     fn queues(&mut self) -> Result<Vec<Vec<u8>>> {
@@ -212,98 +228,4 @@ impl Connection for RedisConnection {
             }
         }
     }
-}
-
-/// Adds an action's arguments, in the order in which its function in `apply.lua` reads it.
-fn push(command: &mut Cmd, action: &Action) {
-    fn or_empty<const MAX: usize>(label: &Option<Label<MAX>>) -> &[u8] {
-        label.as_ref().map_or(&[], Label::as_bytes)
-    }
-    let time = |when: &When| match when {
-        When::After(delay) => format!("+{delay}"),
-        When::At(time) => time.to_string(),
-    };
-    match action {
-        Action::Send { body, key, due } => {
-            command.arg(("send", or_empty(key), body.as_bytes(), time(due)))
-        }
-        Action::Ack(Receipt { id, token }) => command.arg(("ack", id, token)),
-        Action::End { receipt: Receipt { id, token }, phase, delay_ms, attempts, reason } => {
-            command.arg((
-                "end_delivery",
-                id,
-                token,
-                *phase as i64,
-                delay_ms,
-                attempts,
-                or_empty(reason),
-            ))
-        }
-        Action::Extend { receipt: Receipt { id, token }, lease_ms, phase, attempts } => {
-            command.arg(("extend", id, token, lease_ms, *phase as i64, attempts))
-        }
-        Action::Purge { receipt: Receipt { id, token }, changed_ms, lapsed } => {
-            command.arg(("purge", id, token, changed_ms, lapsed))
-        }
-        Action::Redrive(Receipt { id, token }) => command.arg(("redrive", id, token)),
-        Action::Repeat(receipt, due) => {
-            command.arg(("resend", receipt.id, receipt.token, time(due)))
-        }
-        Action::Cancel(key) => command.arg(("cancel", key.as_bytes())),
-        Action::Delete(key) => command.arg(("delete", key.as_bytes())),
-        Action::Reschedule { key, due, only_later } => {
-            command.arg(("reschedule", key.as_bytes(), time(due), only_later))
-        }
-    };
-}
-
-fn leases(messages: Value, token: i64) -> Result<Vec<Lease>> {
-    let claimed = |message| {
-        let (id, due_ms, attempt, is_suspect, key, body): (i64, i64, i64, bool, Bytes, Bytes) =
-            parse(message)?;
-        Ok(Lease {
-            receipt: Receipt { id, token },
-            key: Label::stored(&key)?,
-            body: Body::new(&body)?,
-            due_ms,
-            attempt,
-            is_suspect,
-        })
-    };
-    parse::<Vec<Value>>(messages)?.into_iter().map(claimed).collect()
-}
-
-fn row(value: Value) -> Result<Row> {
-    let (
-        now_ms,
-        id,
-        token,
-        phase,
-        visible_ms,
-        due_ms,
-        changed_ms,
-        attempts,
-        body_len,
-        key,
-        reason,
-        body,
-    ): StoredRow = parse(value)?;
-    Ok(Row {
-        receipt: Receipt { id, token },
-        phase: Phase::stored(phase)?,
-        visible_ms,
-        due_ms,
-        changed_ms,
-        attempts,
-        key: Label::stored(&key)?,
-        reason: Label::stored(&reason)?,
-        body_len,
-        body: body.as_deref().map(Body::new).transpose()?,
-        now_ms,
-    })
-}
-
-fn parse<T: FromRedisValue>(value: Value) -> Result<T> {
-    T::from_redis_value(value)
-        .map_err(|_| Error::InDoubt("Redis: the answer had an unexpected form".into()))
 }

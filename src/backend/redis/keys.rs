@@ -3,8 +3,21 @@
 use crate::store::contract::QueueName;
 
 /// In the order that `queue.lua` expects.
-pub const QUEUE_KEYS: [&str; 8] =
-    ["counter", "states", "bodies", "keys", "waiting", "leased", "last", "absent"];
+pub const QUEUE_KEYS: [&str; 13] = [
+    "counter",
+    "states",
+    "bodies",
+    "keys",
+    "waiting",
+    "leased",
+    "last",
+    "behind",
+    "groups",
+    "schedules",
+    "next_runs",
+    "runs",
+    "absent",
+];
 pub const COUNTER_KEYS: &str = "dueq:{*}:counter";
 pub const ORDERS_KEY: &str = "dueq:order_sequence";
 /// Records the counters that dueq started.
@@ -15,7 +28,7 @@ pub const VERSION_KEY: &str = "dueq:version";
 pub const WAKE_CHANNEL: &str = "dueq:wake";
 
 /// The name in braces decides the cluster slot, so any braces in it are escaped.
-pub fn keys_of(queue: &QueueName) -> [Vec<u8>; 8] {
+pub fn keys_of(queue: &QueueName) -> [Vec<u8>; 13] {
     let mut stem = b"dueq:{".to_vec();
     for &byte in queue.as_bytes() {
         match byte {

@@ -17,6 +17,7 @@ mod safety;
 mod scan;
 mod scripts;
 mod slots;
+mod wire;
 
 use crate::Result;
 use crate::StoreOptions;

@@ -20,6 +20,8 @@ pub enum Lua {
     NextVisible,
     Select,
     CountPhases,
+    LookSetting,
+    ListSchedules,
     UpgradeQueue,
     UpgradeStore,
     Counter,
@@ -29,11 +31,13 @@ pub enum Lua {
 }
 
 /// In the order of `Lua`. `scripts/lint-lua.sh` reads this list.
-const SOURCES: [&str; 10] = [
-    lua!("version", "queue", "apply"),
-    lua!("version", "queue", "next_visible"),
+const SOURCES: [&str; 12] = [
+    lua!("version", "queue", "setting", "messages", "changes", "claim", "controls", "apply"),
+    lua!("version", "queue", "setting", "next_visible"),
     lua!("version", "queue", "select"),
     lua!("version", "queue", "count_phases"),
+    lua!("version", "queue", "setting", "look_setting"),
+    lua!("version", "queue", "list_schedules"),
     lua!("version", "queue", "upgrade_queue"),
     lua!("version", "upgrade_store"),
     lua!("version", "counters", "counter"),

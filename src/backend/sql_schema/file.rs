@@ -11,6 +11,9 @@ const SMALL_BODY: i64 = 8000;
 /// On MySQL, the most bytes in a key that `dueq_keys_beside` makes up.
 const MAX_MADE_UP_KEY: i64 = MAX_KEY as i64 + 10;
 
+/// On MySQL, the `message_id` of a group's own row in `dueq_group`. It sorts after those of its messages.
+const GROUP_ROW: i64 = i64::MAX;
+
 /// On MySQL, the phase of a row that is no message, and that no claim, list or count reads.
 const NO_MESSAGE: i64 = -1;
 
@@ -106,6 +109,7 @@ impl Dialect {
             let constants = CONSTANTS.into_iter().chain([
                 ("SMALL_BODY", SMALL_BODY),
                 ("MAX_MADE_UP_KEY", MAX_MADE_UP_KEY),
+                ("GROUP_ROW", GROUP_ROW),
                 ("NO_MESSAGE", NO_MESSAGE),
                 ("IN_TRANSACTION", IN_TRANSACTION),
                 ("NOT_SYNCED", NOT_SYNCED.into()),

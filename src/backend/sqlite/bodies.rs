@@ -16,6 +16,16 @@ pub fn attach(db: &Connection, id: i64, body: &Body) -> Result<()> {
     Ok(())
 }
 
+/// Gives the message with this id another body, whatever the sizes of the two.
+pub fn replace(db: &Connection, id: i64, body: &Body) -> Result<()> {
+    db.prepare_cached(sql!("delete_body"))?.execute([id])?;
+    if body.as_bytes().len() > MAX_SMALL {
+        return attach(db, id, body);
+    }
+    db.prepare_cached(sql!("set_small_body"))?.execute((id, body.as_bytes()))?;
+    Ok(())
+}
+
 /// Lets the large body of the message with this id outlive that message.
 pub fn detach(db: &Connection, id: i64) -> Result<()> {
     db.prepare_cached(sql!("set_body_id"))?.execute((id, None::<i64>))?;

@@ -1,14 +1,14 @@
 //! Performs a batch, inside a transaction that holds the write lock.
 
-use super::bodies;
 use super::look::{blob, label};
+use super::{bodies, claim};
 use crate::store::contract::{
-    self, Action, Answers, Batch, Body, Claimed, Key, Lease, LeasePolicy, MAX_BODY, Phase,
-    QueueName, Receipt, When,
+    self, Action, Answers, Batch, Body, Group, Key, Phase, Placement, QueueName, Receipt, When,
 };
 use crate::time::unix_millis;
 use crate::{Error, Result};
 use rusqlite::{Connection, OptionalExtension, Params};
+use std::cell::Cell;
 
 /// No claim takes more than `most` messages.
 pub fn apply(db: &Connection, batch: &Batch, most: usize) -> Result<Answers> {
@@ -16,37 +16,57 @@ pub fn apply(db: &Connection, batch: &Batch, most: usize) -> Result<Answers> {
     let now = unix_millis();
     let (mut listed, mut answers) = (None::<&QueueName>, Answers::default());
     for contract::Change { queue, action } in &batch.changes {
-        let change = Change { db, queue: queue.as_bytes(), now };
-        if matches!(action, Action::Send { .. }) && listed.replace(queue) != Some(queue) {
+        let change = Change { db, queue: queue.as_bytes(), now, has_advanced: Cell::new(false) };
+        let lists = matches!(
+            action,
+            Action::Send { .. } | Action::Pause(_) | Action::Limit(_) | Action::Schedule { .. }
+        );
+        if lists && listed.replace(queue) != Some(queue) {
             change.execute(sql!("add_queue"), [change.queue])?;
         }
         answers.changes.push(match change.perform(action) {
             Err(error) if error.is_failure() => return Err(error),
             outcome => outcome,
         });
+        if change.has_advanced.get() && !answers.advanced.contains(queue) {
+            answers.advanced.push(queue.clone());
+        }
     }
-    for claim in &batch.claims {
-        let change = Change { db, queue: claim.queue.as_bytes(), now };
-        let leases = change.claim(claim.max.min(most), claim.policy)?;
-        answers.claims.push(Ok(Claimed::Leases(leases)));
+    for contract::Claim { queue, max, policy, .. } in &batch.claims {
+        answers.claims.push(Ok(claim::claim(db, queue.as_bytes(), most.min(*max), *policy, now)?));
     }
     Ok(answers)
 }
 
-struct Change<'a> {
-    db: &'a Connection,
-    queue: &'a [u8],
-    now: i64,
+pub(super) struct Change<'a> {
+    pub db: &'a Connection,
+    pub queue: &'a [u8],
+    pub now: i64,
+    has_advanced: Cell<bool>,
+}
+
+/// A message, as a change by key finds it.
+struct Found {
+    receipt: Receipt,
+    is_waiting: bool,
+    visible_ms: i64,
 }
 
 impl Change<'_> {
     fn perform(&self, action: &Action) -> Result<()> {
         let now = self.now;
         match action {
-            Action::Send { body, key, due } => self.send(body, key.as_ref(), *due)?,
+            Action::Send { body, key, due, placement, replaces } => {
+                match (self.send(body, key.as_ref(), *due, placement), key) {
+                    (Err(Error::Duplicate), Some(key)) if *replaces => {
+                        self.replace(key, body, *due)?
+                    }
+                    (sent, _) => sent?,
+                }
+            }
             Action::Ack(receipt) => self.ack(*receipt)?,
             &Action::Purge { receipt: Receipt { id, token }, changed_ms, lapsed } => {
-                self.by_receipt(sql!("purge"), (id, token, changed_ms, now, lapsed))?
+                self.remove(sql!("purge"), (id, token, changed_ms, now, lapsed))?
             }
             &Action::End {
                 receipt: Receipt { id, token },
@@ -69,78 +89,76 @@ impl Change<'_> {
                 self.by_receipt(sql!("redrive"), values)?
             }
             Action::Repeat(receipt, due) => self.repeat(*receipt, *due)?,
-            Action::Cancel(key) => self.ack(self.never_leased(key)?.0)?,
-            Action::Delete(key) => self.ack(self.by_key(key)?.0)?,
-            Action::Reschedule { key, due, only_later } => {
-                let ((receipt, old), new) = (self.never_leased(key)?, due.resolve(now));
-                if new > old || !only_later {
-                    self.execute(sql!("reschedule"), (receipt.id, new, now))?;
+            Action::Cancel(key) => self.ack(self.movable(key, false)?.receipt)?,
+            Action::Delete(key) => self.ack(self.by_key(key)?.receipt)?,
+            Action::Reschedule { key, due, only_later, even_retrying } => {
+                let (found, due_ms) = (self.movable(key, *even_retrying)?, due.resolve(now));
+                if due_ms > found.visible_ms || !only_later {
+                    self.execute(sql!("reschedule"), (found.receipt.id, due_ms, now))?;
                 }
             }
+            Action::Pause(until) => {
+                _ = self.execute(sql!("pause"), (self.queue, until.resolve(now)))?
+            }
+            Action::Limit(limit) => {
+                _ = self.execute(sql!("limit"), (self.queue, limit.count, limit.per_ms))?
+            }
+            Action::Schedule { name, rule, body, next_ms } => {
+                self.schedule(name, rule, body, *next_ms)?
+            }
+            Action::Run { name, token, key, next_ms } => self.run(name, *token, key, *next_ms)?,
+            Action::Unschedule { name, runs } => self.unschedule(name, runs)?,
         }
         Ok(())
     }
 
-    fn send(&self, body: &Body, key: Option<&Key>, due: When) -> Result<()> {
+    pub fn send(
+        &self,
+        body: &Body,
+        key: Option<&Key>,
+        due: When,
+        placement: &Placement,
+    ) -> Result<()> {
         if body.as_bytes().len() <= bodies::MAX_SMALL {
-            return self.insert(body.as_bytes(), None, key, due);
+            return self.insert((body.as_bytes(), None), key, due, placement);
         }
-        self.insert(&[], None, key, due)?;
+        self.insert((&[], None), key, due, placement)?;
         bodies::attach(self.db, self.db.last_insert_rowid(), body)
     }
 
     fn insert(
         &self,
-        small_body: &[u8],
-        body_id: Option<i64>,
+        (small_body, body_id): (&[u8], Option<i64>),
         key: Option<&Key>,
         due: When,
+        Placement { priority, group }: &Placement,
     ) -> Result<()> {
-        let key = key.map(Key::as_bytes);
-        let values = (self.queue, due.resolve(self.now), self.now, key, small_body, body_id);
+        let (key, group) = (key.map(Key::as_bytes), group.as_ref().map(Group::as_bytes));
+        let is_behind = group.is_some()
+            && self.db.prepare_cached(sql!("has_group"))?.exists((self.queue, group))?;
+        let phase = if is_behind { Phase::Behind } else { Phase::Waiting } as i64;
+        let due_ms = due.resolve(self.now);
+        let values =
+            (self.queue, due_ms, self.now, key, small_body, body_id, phase, priority, group);
         self.execute(sql!("send"), values)?.ok_or(Error::Duplicate)
     }
 
-    fn claim(&self, max: usize, policy: LeasePolicy) -> Result<Vec<Lease>> {
-        let mut claimed: Vec<Lease> = Vec::new();
-        let mut visible = self.db.prepare_cached(sql!("visible"))?;
-        let mut rows =
-            visible.query((self.queue, self.now, Phase::Waiting as i64, Phase::Leased as i64))?;
-        let mut bytes = 0;
-        while claimed.len() < max && bytes < MAX_BODY {
-            let Some(row) = rows.next()? else { break };
-            let token =
-                claimed.first().map_or_else(contract::new_token, |first| first.receipt.token);
-            let (id, is_suspect) = (row.get(1)?, Phase::stored(row.get(5)?)? == Phase::Leased);
-            let body = match row.get(7)? {
-                Some(body_id) => bodies::read(self.db, id, body_id)?,
-                None => Body::new(blob(row, 6)?)?,
-            };
-            bytes += body.as_bytes().len();
-            claimed.push(Lease {
-                receipt: Receipt { id, token },
-                due_ms: row.get(2)?,
-                attempt: row.get::<_, i64>(3)? + i64::from(policy.counts_suspects || !is_suspect),
-                key: label(row, 4)?,
-                body,
-                is_suspect,
-            });
-        }
-        drop(rows);
-        // Messages that were sent together have adjacent ids, and take one statement.
-        let is_next =
-            |a: &Lease, b: &Lease| (a.receipt.id + 1, a.attempt) == (b.receipt.id, b.attempt);
-        for run in claimed.chunk_by(is_next) {
-            let Lease { receipt: Receipt { id, token }, attempt, .. } = run[0];
-            let (phase, lease_end) = (policy.phase_of(attempt), self.now + policy.lease_ms);
-            let values = (id, phase as i64, lease_end, attempt, token, self.now, run.len() as i64);
-            self.execute(sql!("lease"), values)?;
-        }
-        Ok(claimed)
+    fn replace(&self, key: &Key, body: &Body, due: When) -> Result<()> {
+        let id = self.movable(key, false)?.receipt.id;
+        self.execute(sql!("reschedule"), (id, due.resolve(self.now), self.now))?;
+        bodies::replace(self.db, id, body)
     }
 
     fn ack(&self, receipt: Receipt) -> Result<()> {
-        self.by_receipt(sql!("ack"), (receipt.id, receipt.token))
+        self.remove(sql!("ack"), (receipt.id, receipt.token))
+    }
+
+    /// A trigger advances the message's group. It may be another trigger that changed a second row.
+    fn remove(&self, statement: &str, values: impl Params) -> Result<()> {
+        let before = self.db.total_changes();
+        self.by_receipt(statement, values)?;
+        self.has_advanced.set(self.db.total_changes() != before.wrapping_add(1));
+        Ok(())
     }
 
     fn repeat(&self, receipt: Receipt, due: When) -> Result<()> {
@@ -149,27 +167,32 @@ impl Change<'_> {
         let row = rows.next()?.ok_or(Error::LeaseLost)?;
         let (key, small_body) = (label(row, 0)?, Body::new(blob(row, 1)?)?);
         let body_id: Option<i64> = row.get(2)?;
+        let placement = Placement { priority: row.get(3)?, group: label(row, 4)? };
         drop(rows);
         if body_id.is_some() {
             bodies::detach(self.db, receipt.id)?;
         }
         self.ack(receipt)?;
-        self.insert(small_body.as_bytes(), body_id, key.as_ref(), due)
+        self.insert((small_body.as_bytes(), body_id), key.as_ref(), due, &placement)
     }
 
-    /// The message with this key, and its due time.
-    fn by_key(&self, key: &Key) -> Result<(Receipt, i64)> {
-        let found = self
-            .db
-            .prepare_cached(sql!("by_key"))?
-            .query_row((self.queue, key.as_bytes()), |row| {
-                Ok((Receipt { id: row.get(0)?, token: row.get(1)? }, row.get(2)?))
-            });
+    fn by_key(&self, key: &Key) -> Result<Found> {
+        let found = |row: &rusqlite::Row| {
+            Ok(Found {
+                receipt: Receipt { id: row.get(0)?, token: row.get(1)? },
+                is_waiting: row.get::<_, i64>(2)? == Phase::Waiting as i64,
+                visible_ms: row.get(3)?,
+            })
+        };
+        let found =
+            self.db.prepare_cached(sql!("by_key"))?.query_row((self.queue, key.as_bytes()), found);
         found.optional()?.ok_or(Error::NotFound)
     }
 
-    fn never_leased(&self, key: &Key) -> Result<(Receipt, i64)> {
-        Some(self.by_key(key)?).filter(|(receipt, _)| receipt.token == 0).ok_or(Error::TooLate)
+    fn movable(&self, key: &Key, even_retrying: bool) -> Result<Found> {
+        let may_move =
+            |found: &Found| found.receipt.token == 0 || (even_retrying && found.is_waiting);
+        Some(self.by_key(key)?).filter(may_move).ok_or(Error::TooLate)
     }
 
     fn by_receipt(&self, statement: &str, values: impl Params) -> Result<()> {
@@ -177,7 +200,7 @@ impl Change<'_> {
     }
 
     /// `None` if it changed no row.
-    fn execute(&self, statement: &str, values: impl Params) -> Result<Option<()>> {
+    pub fn execute(&self, statement: &str, values: impl Params) -> Result<Option<()>> {
         Ok((self.db.prepare_cached(statement)?.execute(values)? > 0).then_some(()))
     }
 }

@@ -7,7 +7,7 @@ use super::writers::Writers;
 use super::{Database, change, contents, counter, diagnostics, error, location, look, schema};
 use crate::store::contract::{
     Batch, Committed, Connection, Counter, CounterChange, CounterKey, CounterTrial, PhaseCount,
-    QueueName, Row, Selection,
+    QueueName, Row, ScheduleRow, Selection, Setting,
 };
 use crate::time::{self, Deadline};
 use crate::{Diagnostic, Error, Result};
@@ -41,7 +41,7 @@ pub struct Room {
 impl SqliteConnection {
     pub fn open(database: Arc<Database>, allowed: Allowed, deadline: Deadline) -> Result<Self> {
         let (session, _) = schema::connect(&database.location, allowed, deadline)?;
-        session.db.set_prepared_statement_cache_capacity(40);
+        session.db.set_prepared_statement_cache_capacity(64);
         session.db.pragma_update(None, "journal_size_limit", LOG_KEPT)?;
         // Some builds of SQLite zero the pages that they free, which writes a body again at its ack.
         session.db.pragma_update(None, "secure_delete", "FAST")?;
@@ -245,8 +245,16 @@ impl Connection for SqliteConnection {
         self.read(|db| look::select(db, queue, selection))
     }
 
-    fn count_phases(&mut self, queue: &QueueName) -> Result<[PhaseCount; 3]> {
+    fn count_phases(&mut self, queue: &QueueName) -> Result<[PhaseCount; 4]> {
         self.read(|db| look::count_phases(db, queue))
+    }
+
+    fn setting(&mut self, queue: &QueueName) -> Result<Setting> {
+        self.read(|db| look::setting(db, queue))
+    }
+
+    fn schedules(&mut self, queue: &QueueName, only_due: bool) -> Result<Vec<ScheduleRow>> {
+        self.read(|db| look::schedules(db, queue, only_due))
     }
 
     fn queues(&mut self) -> Result<Vec<Vec<u8>>> {

@@ -7,7 +7,7 @@ use super::{POLL, change, counter, error, look, schema};
 use crate::store::contract::notifier::Notifier;
 use crate::store::contract::{
     Backend, Batch, Committed, Connection, Counter, CounterChange, CounterKey, CounterTrial,
-    PhaseCount, Profile, QueueName, Row, Selection, Sharing,
+    PhaseCount, Profile, QueueName, Row, ScheduleRow, Selection, Setting, Sharing,
 };
 use crate::sys::fork::{self, Scope};
 use crate::sys::os;
@@ -186,8 +186,16 @@ impl Connection for Handle {
         self.with(|db| look::select(db, queue, selection))
     }
 
-    fn count_phases(&mut self, queue: &QueueName) -> Result<[PhaseCount; 3]> {
+    fn count_phases(&mut self, queue: &QueueName) -> Result<[PhaseCount; 4]> {
         self.with(|db| look::count_phases(db, queue))
+    }
+
+    fn setting(&mut self, queue: &QueueName) -> Result<Setting> {
+        self.with(|db| look::setting(db, queue))
+    }
+
+    fn schedules(&mut self, queue: &QueueName, only_due: bool) -> Result<Vec<ScheduleRow>> {
+        self.with(|db| look::schedules(db, queue, only_due))
     }
 
     fn queues(&mut self) -> Result<Vec<Vec<u8>>> {

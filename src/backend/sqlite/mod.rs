@@ -9,6 +9,7 @@ macro_rules! sql {
 
 mod bodies;
 mod change;
+mod claim;
 mod connection;
 mod contents;
 mod counter;
@@ -21,8 +22,10 @@ mod location;
 mod look;
 mod migration;
 mod repair;
+mod schedule;
 mod schema;
 mod session;
+mod setting;
 mod spelling;
 mod wake;
 mod writers;

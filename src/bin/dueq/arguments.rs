@@ -1,6 +1,10 @@
-//! The command line. Doc comments here are the help and the man page.
+//! The command line. Doc comments here, and on the subcommands in their own files, are the help and the man page.
 
 use crate::cursor::Cursor;
+use crate::orders::OrdersCommand;
+use crate::rate::Rate;
+use crate::schedule::ScheduleCommand;
+use crate::sequence::SequenceCommand;
 use crate::threshold::Threshold;
 use crate::when;
 use clap::{Args, Parser, Subcommand, ValueEnum};
@@ -83,6 +87,8 @@ pub enum Command {
         key: Option<OsString>,
         #[command(flatten)]
         due: DueArguments,
+        #[command(flatten)]
+        options: Sending,
     },
     /// Take the next message, print its body and acknowledge it
     Receive {
@@ -108,6 +114,8 @@ pub enum Command {
         #[arg(long)]
         only_later: bool,
     },
+    /// Make a message ready that is delayed, or waiting to come again after a failure
+    RetryNow(OneMessage),
     /// Remove one message, whatever its state
     Delete(OneMessage),
     /// Make dead messages ready again: all of them, or the one named
@@ -134,6 +142,29 @@ pub enum Command {
         #[arg(long, short)]
         yes: bool,
     },
+    /// Stop a queue's deliveries on every host. Sends go on
+    Pause {
+        /// The name of the queue
+        queue: OsString,
+        /// Resume by itself after this long [default: only by `dueq resume`]
+        #[arg(long = "for", value_name = "DURATION", value_parser = when::duration)]
+        duration: Option<Duration>,
+    },
+    /// End a pause
+    Resume {
+        /// The name of the queue
+        queue: OsString,
+    },
+    /// Limit the rate of a queue's deliveries, over all hosts
+    Limit {
+        /// The name of the queue
+        queue: OsString,
+        /// A count and a duration, such as 100/s or 500/10m, or "none"
+        rate: Rate,
+    },
+    /// Messages that are sent by a cron expression
+    #[command(subcommand)]
+    Schedule(ScheduleCommand),
     /// Order numbers and their counters
     #[command(subcommand)]
     Orders(OrdersCommand),
@@ -156,84 +187,17 @@ pub enum Command {
     Man { directory: std::path::PathBuf },
 }
 
-#[derive(Subcommand)]
-pub enum OrdersCommand {
-    /// Issue the next order number
-    Next {
-        /// The business type: 1 letter or digit
-        business: String,
-        /// The city code: 6 letters or digits
-        city: String,
-        /// The channel: 4 letters or digits
-        channel: String,
-        #[command(flatten)]
-        counter: OrderCounter,
-    },
-    /// Split an order number into its fields
-    Parse {
-        number: String,
-        /// Print JSON
-        #[arg(long)]
-        json: bool,
-    },
-    /// Show how much of a year's sequence is used
-    Show {
-        #[command(flatten)]
-        year: Year,
-        /// Print JSON
-        #[arg(long)]
-        json: bool,
-    },
-    /// Move a year's counter up, as after restoring a backup. It never moves down
-    Raise {
-        /// The last order number that was issued, or the next sequence number to issue
-        to: String,
-        #[command(flatten)]
-        year: Year,
-        /// Do not ask before skipping more than a million numbers
-        #[arg(long, short)]
-        yes: bool,
-    },
-}
-
-#[derive(Subcommand)]
-pub enum SequenceCommand {
-    /// Issue the next number
-    Next {
-        #[command(flatten)]
-        key: SequenceKey,
-        /// The last number of each key
-        #[arg(long, value_name = "NUMBER", default_value_t = dueq::DEFAULT_LAST)]
-        last: u64,
-        /// Print JSON, with the key that the number belongs to
-        #[arg(long)]
-        json: bool,
-    },
-    /// Show the next number, without issuing it
-    Show {
-        #[command(flatten)]
-        key: SequenceKey,
-        /// Print JSON
-        #[arg(long)]
-        json: bool,
-    },
-    /// Move a counter up, as after restoring a backup. It never moves down
-    Raise {
-        #[command(flatten)]
-        key: SequenceKey,
-        /// The next number to issue
-        #[arg(value_parser = clap::value_parser!(u64).range(1..=dueq::MAX_LAST + 1))]
-        next: u64,
-        /// Do not ask before skipping more than a million numbers
-        #[arg(long, short)]
-        yes: bool,
-    },
-    /// List every counter, those of order numbers too
-    List {
-        /// Print JSON
-        #[arg(long)]
-        json: bool,
-    },
+#[derive(Args)]
+pub struct Sending {
+    /// Deliver it after the earlier messages of this group, and before the later ones
+    #[arg(long)]
+    pub group: Option<OsString>,
+    /// From -3 to 3. The higher is delivered first
+    #[arg(long, default_value_t = 0, allow_negative_numbers = true, value_parser = clap::value_parser!(i32).range(-3..=3))]
+    pub priority: i32,
+    /// Give the stored message with this key the new body and due time, if it was never delivered
+    #[arg(long, requires = "key")]
+    pub replace: bool,
 }
 
 #[derive(Args)]
@@ -247,7 +211,7 @@ pub struct Counting {
     /// Keep counting, every 2 s or as in --watch=10s
     #[arg(long, value_name = "DURATION", num_args = 0..=1, require_equals = true, default_missing_value = "2s", value_parser = when::duration)]
     pub watch: Option<Duration>,
-    /// Exit with 1 when a figure reaches its limit, as in ready=1000,age=5m. The figures are ready, delayed, leased, dead and age
+    /// Exit with 1 when a figure reaches its limit, as in ready=1000,age=5m. The figures are ready, delayed, leased, dead, behind, age and lease-age
     #[arg(long, value_name = "LIMITS", value_delimiter = ',', conflicts_with = "watch")]
     pub warn: Vec<Threshold>,
     /// Exit with 2 when a figure reaches its limit
@@ -300,38 +264,13 @@ pub struct Zone {
     pub time_zone: Option<String>,
 }
 
-#[derive(Args)]
-pub struct Year {
-    /// [default: this year]
-    #[arg(long, value_parser = clap::value_parser!(i16).range(1970..=9999))]
-    pub year: Option<i16>,
-    #[command(flatten)]
-    pub counter: OrderCounter,
-}
-
-#[derive(Args)]
-pub struct OrderCounter {
-    /// The key of each year's counter, such as ORDER_%Y [default: %Y]
-    #[arg(long, value_name = "PATTERN")]
-    pub key_pattern: Option<String>,
-    #[command(flatten)]
-    pub zone: Zone,
-}
-
-#[derive(Args)]
-pub struct SequenceKey {
-    /// A key, or a pattern such as REFUND_%Y%m%d for today's key
-    pub pattern: String,
-    #[command(flatten)]
-    pub zone: Zone,
-}
-
 #[derive(Clone, Copy, ValueEnum)]
 pub enum StateName {
     Ready,
     Delayed,
     Leased,
     Dead,
+    Behind,
 }
 
 #[derive(Clone, Copy, ValueEnum)]

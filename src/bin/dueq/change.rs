@@ -1,16 +1,31 @@
-//! `send`, `receive`, `cancel`, `reschedule` and `delete`.
+//! `send`, `receive`, `cancel`, `reschedule`, `retry-now` and `delete`.
 
-use crate::arguments::{OneMessage, StoreArguments, Which};
+use crate::arguments::{OneMessage, Sending, StoreArguments, Which};
 use crate::open::Opened;
 use crate::{stdio, text, when};
 use anyhow::{Context, Result, bail};
-use dueq::{Due, MAX_BODY, Queue};
+use dueq::{Due, MAX_BODY, Outgoing, Queue, RescheduleOptions, SendOptions, State};
 use std::ffi::OsStr;
 use std::io::{self, IsTerminal, Write};
 use std::time::Duration;
 
-pub fn send(store: &StoreArguments, name: &OsStr, key: Option<&OsStr>, due: Due) -> Result<()> {
-    let opened = Opened::new(&store.open(&store.for_creating())?, name.as_encoded_bytes())?;
+pub fn send(
+    store: &StoreArguments,
+    name: &OsStr,
+    key: Option<&OsStr>,
+    due: Due,
+    sending: &Sending,
+) -> Result<()> {
+    let (opened, body) = (store.create(name)?, read_body()?);
+    let message = Outgoing { body: &body, key: key.map(OsStr::as_encoded_bytes), due };
+    let group = sending.group.as_deref().map(OsStr::as_encoded_bytes);
+    let options = SendOptions { group, priority: sending.priority, replace: sending.replace };
+    opened.telling_if_new(|queue| queue.send_with(&[message], &options)?.swap_remove(0))?;
+    tell_if_past(due);
+    Ok(())
+}
+
+pub fn read_body() -> Result<Vec<u8>> {
     if io::stdin().is_terminal() {
         text::tell("type the body, and end it with Ctrl-D");
     }
@@ -18,14 +33,7 @@ pub fn send(store: &StoreArguments, name: &OsStr, key: Option<&OsStr>, due: Due)
     if body.len() > MAX_BODY {
         bail!("the body is larger than the limit of {MAX_BODY} bytes");
     }
-    // Listing the queues can be slow, so scripts go without.
-    let is_new = io::stderr().is_terminal() && !opened.exists()?;
-    opened.queue.send(&body, key.map(OsStr::as_encoded_bytes), due)?;
-    if is_new {
-        text::tell(&format!("created the queue {}", text::escape(&opened.name)));
-    }
-    tell_if_past(due);
-    Ok(())
+    Ok(body)
 }
 
 pub fn tell_if_past(due: Due) {
@@ -65,6 +73,32 @@ pub fn by_key(
             .to_vec(),
     };
     opened.checked(call(&opened.queue, &key))
+}
+
+pub fn retry_now(opened: &Opened, which: &Which) -> Result<()> {
+    let entry = opened.find(which)?;
+    let refuse = |why: String| Err(anyhow::Error::from(dueq::Error::Busy).context(why));
+    match (entry.state(), entry.key()) {
+        (State::Ready, _) => {}
+        (State::Leased, _) => return refuse("a receiver has it now".into()),
+        (State::Dead, _) => return refuse("it is dead: `dueq redrive` makes it ready".into()),
+        (State::Behind, _) => {
+            let head = entry.behind_id().unwrap_or_default();
+            return refuse(format!("it waits behind message {head}, which must go first"));
+        }
+        (State::Delayed, Some(key)) => {
+            let options = RescheduleOptions { even_retrying: true, only_later: false };
+            opened.queue.reschedule_with(key.to_bytes(), Due::NOW, options)?
+        }
+        (State::Delayed, None) => opened
+            .queue
+            .retry_now(&entry)
+            .context("it has no key, and is not waiting to come again")?,
+    }
+    if opened.queue.stats()?.pause.is_some() {
+        text::tell("it is ready, but the queue is paused");
+    }
+    Ok(())
 }
 
 pub fn delete(opened: &Opened, which: &Which) -> Result<()> {

@@ -2,9 +2,10 @@
 
 use crate::arguments::{Counting, StoreArguments};
 use crate::open::Opened;
+use crate::rate::Rate;
 use crate::{Exit, text, when};
 use anyhow::Result;
-use dueq::{Stats, Store};
+use dueq::{Pause, Stats, Store};
 use serde_json::{Value, json};
 use std::ffi::OsStr;
 use std::io::{self, IsTerminal, Write};
@@ -94,25 +95,40 @@ fn write(
     } else if counting.prometheus {
         write_prometheus(counts, out)?;
     } else {
-        let row = |(name, Stats { ready, delayed, leased, dead, oldest_ready_age_ms }): &(
-            Vec<u8>,
-            Stats,
-        )| {
-            let age =
-                if *ready == 0 { "-".into() } else { when::show_duration(*oldest_ready_age_ms) };
-            format!("{}\t{ready}\t{delayed}\t{leased}\t{dead}\t{age}", text::escape(name))
-        };
-        let heading = "QUEUE\tREADY\tDELAYED\tLEASED\tDEAD\tOLDEST READY".to_owned();
-        text::write_table([heading].into_iter().chain(counts.iter().map(row)), out)?;
+        let heading = "QUEUE\tREADY\tDELAYED\tLEASED\tDEAD\tOLDEST READY\tBEHIND\tOLDEST LEASE\tPAUSED\tLIMIT";
+        text::write_table([heading.into()].into_iter().chain(counts.iter().map(as_row)), out)?;
     }
     out.flush()
 }
 
+fn as_row((name, stats): &(Vec<u8>, Stats)) -> String {
+    let Stats { ready, delayed, leased, dead, behind, .. } = *stats;
+    let age = |count, age_ms| if count == 0 { "-".into() } else { when::show_duration(age_ms) };
+    let (ready_age, lease_age) =
+        (age(ready, stats.oldest_ready_age_ms), age(leased, stats.oldest_lease_age_ms));
+    let pause = match stats.pause {
+        None => "-".into(),
+        Some(Pause::Until(time)) => format!("until {}", when::show_time(time)),
+        Some(Pause::UntilResumed) => "until resumed".into(),
+    };
+    let limit = stats.limit.map_or("-".into(), |limit| Rate(Some(limit)).to_string());
+    format!(
+        "{}\t{ready}\t{delayed}\t{leased}\t{dead}\t{ready_age}\t{behind}\t{lease_age}\t{pause}\t{limit}",
+        text::escape(name)
+    )
+}
+
 fn as_json((name, stats): &(Vec<u8>, Stats)) -> Value {
-    let Stats { ready, delayed, leased, dead, oldest_ready_age_ms } = stats;
     let mut object = json!({
-        "ready": ready, "delayed": delayed, "leased": leased, "dead": dead, "oldest_ready_age_ms": oldest_ready_age_ms
+        "oldest_ready_age_ms": stats.oldest_ready_age_ms,
+        "oldest_lease_age_ms": stats.oldest_lease_age_ms,
+        "paused": stats.pause.is_some(),
+        "paused_until_unix_ms": if let Some(Pause::Until(time)) = stats.pause { Some(time) } else { None },
+        "limit": stats.limit.map(|limit| json!({ "count": limit.count, "per_ms": limit.per.as_millis() as u64 })),
     });
+    for state in dueq::State::ALL {
+        object[state.to_string()] = stats.count(state).into();
+    }
     text::set_bytes(&mut object, "queue", Some(name));
     object
 }
@@ -130,18 +146,29 @@ fn write_prometheus(counts: &Counts, out: &mut dyn Write) -> io::Result<()> {
             )?;
         }
     }
-    let age = "dueq_oldest_ready_age_seconds";
-    writeln!(
-        out,
-        "# HELP {age} How long the oldest ready message has been ready.\n# TYPE {age} gauge"
-    )?;
-    for (name, stats) in counts {
-        writeln!(
-            out,
-            "{age}{{queue=\"{}\"}} {}",
-            label(name),
-            stats.oldest_ready_age_ms as f64 / 1000.0
-        )?;
+    type Gauge = (&'static str, &'static str, fn(&Stats) -> Option<f64>);
+    let gauges: [Gauge; 4] = [
+        (
+            "oldest_ready_age_seconds",
+            "How long the oldest ready message has been ready.",
+            |stats| Some(stats.oldest_ready_age_ms as f64 / 1000.0),
+        ),
+        (
+            "oldest_lease_age_seconds",
+            "How long ago the oldest leased message was received.",
+            |stats| Some(stats.oldest_lease_age_ms as f64 / 1000.0),
+        ),
+        ("paused", "1 if the queue is paused.", |stats| Some(stats.pause.is_some().into())),
+        ("limit_per_second", "The deliveries that its limit allows.", |stats| {
+            stats.limit.map(|limit| f64::from(limit.count) / limit.per.as_secs_f64())
+        }),
+    ];
+    for (gauge, help, figure) in gauges {
+        writeln!(out, "# HELP dueq_{gauge} {help}\n# TYPE dueq_{gauge} gauge")?;
+        for (name, value) in counts.iter().filter_map(|(name, stats)| Some((name, figure(stats)?)))
+        {
+            writeln!(out, "dueq_{gauge}{{queue=\"{}\"}} {value}", label(name))?;
+        }
     }
     Ok(())
 }

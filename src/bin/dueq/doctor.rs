@@ -157,6 +157,7 @@ fn try_calls(store: &Store, Opened { queue, .. }: &Opened) -> dueq::Result<()> {
         queue.cancel(b"key").err(),
         queue.receive(Timeout::from_millis(50)).err(),
         queue.stats().err(),
+        queue.schedules().err(),
         queue.list(State::Dead, None, 1).err(),
         queue.find_id(1).err(),
     ];

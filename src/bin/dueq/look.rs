@@ -6,6 +6,7 @@ use crate::{text, when};
 use anyhow::Result;
 use dueq::{Entry, MAX_BATCH, State};
 use serde_json::{Value, json};
+use std::collections::HashMap;
 use std::ffi::CStr;
 use std::io::Write;
 
@@ -14,6 +15,32 @@ pub struct Page {
     pub states: Vec<State>,
     pub limit: usize,
     pub after: Option<Cursor>,
+}
+
+/// The state of each message that one of the entries is behind, unless it has gone since.
+struct Heads(HashMap<u64, Option<State>>);
+
+impl Heads {
+    fn of(opened: &Opened, entries: &[Entry]) -> Result<Self> {
+        let mut heads =
+            HashMap::from_iter(entries.iter().filter_map(|entry| Some((entry.behind_id()?, None))));
+        for (&id, state) in &mut heads {
+            *state = match opened.queue.find_id(id) {
+                Err(dueq::Error::NotFound) => None,
+                found => Some(found?.state()),
+            };
+        }
+        Ok(Self(heads))
+    }
+
+    fn state(&self, entry: &Entry) -> Option<State> {
+        self.0[&entry.behind_id()?]
+    }
+
+    fn describe(&self, entry: &Entry) -> String {
+        let state = self.state(entry).map_or("gone".into(), |state| state.to_string());
+        entry.behind_id().map_or("-".into(), |id| format!("{id} ({state})"))
+    }
 }
 
 pub fn list(opened: &Opened, page: &Page, json: bool, out: &mut dyn Write) -> Result<()> {
@@ -28,9 +55,10 @@ pub fn list(opened: &Opened, page: &Page, json: bool, out: &mut dyn Write) -> Re
     if entries.is_empty() {
         opened.check_exists()?;
     }
+    let heads = Heads::of(opened, &entries)?;
     if json {
         return Ok(text::write_json(
-            &json!({ "messages": entries.iter().map(as_json).collect::<Value>(), "next": next }),
+            &json!({ "messages": entries.iter().map(|entry| as_json(entry, &heads)).collect::<Value>(), "next": next }),
             out,
         )?);
     }
@@ -38,9 +66,15 @@ pub fn list(opened: &Opened, page: &Page, json: bool, out: &mut dyn Write) -> Re
         let (id, state, attempts, bytes) =
             (entry.id(), entry.state(), entry.attempts(), entry.body_len());
         let (key, due) = (label(entry.key()), when::show_time(entry.due_unix_ms()));
-        format!("{id}\t{state}\t{key}\t{attempts}\t{due}\t{bytes}\t{}", reason(entry))
+        let (priority, group, head) =
+            (entry.priority(), label(entry.group()), heads.describe(entry));
+        format!(
+            "{id}\t{state}\t{key}\t{attempts}\t{due}\t{bytes}\t{priority}\t{group}\t{head}\t{}",
+            reason(entry)
+        )
     };
-    let heading = "ID\tSTATE\tKEY\tATTEMPTS\tDUE\tBYTES\tREASON".to_owned();
+    let heading =
+        "ID\tSTATE\tKEY\tATTEMPTS\tDUE\tBYTES\tPRIORITY\tGROUP\tBEHIND\tREASON".to_owned();
     text::write_table([heading].into_iter().chain(entries.iter().map(row)), out)?;
     next.inspect(|next| text::tell(&format!("for the next page, add --after {next}")));
     Ok(())
@@ -63,10 +97,11 @@ fn fetch(opened: &Opened, page: &Page, count: usize) -> Result<Vec<Entry>> {
     Ok(entries)
 }
 
-pub fn show(entry: &Entry, json: bool, out: &mut dyn Write) -> Result<()> {
+pub fn show(opened: &Opened, entry: &Entry, json: bool, out: &mut dyn Write) -> Result<()> {
     const PREVIEW: usize = 2000;
+    let heads = Heads::of(opened, std::slice::from_ref(entry))?;
     if json {
-        return Ok(text::write_json(&as_json(entry), out)?);
+        return Ok(text::write_json(&as_json(entry, &heads), out)?);
     }
     let body = entry.body().unwrap_or_default();
     let more = if body.len() > PREVIEW { " ... (--body prints it all)" } else { "" };
@@ -75,11 +110,15 @@ pub fn show(entry: &Entry, json: bool, out: &mut dyn Write) -> Result<()> {
         State::Delayed => "ready at",
         State::Leased => "lease ends",
         State::Dead => "dead since",
+        State::Behind => "not before",
     };
     let lines = [
         format!("id\t{}", entry.id()),
         format!("key\t{}", label(entry.key())),
         format!("state\t{}", entry.state()),
+        format!("priority\t{}", entry.priority()),
+        format!("group\t{}", label(entry.group())),
+        format!("behind\t{}", heads.describe(entry)),
         format!("attempts\t{}", entry.attempts()),
         format!("due\t{}", when::show_time(entry.due_unix_ms())),
         format!("{visible}\t{}", when::show_time(entry.visible_unix_ms())),
@@ -101,7 +140,7 @@ fn reason(entry: &Entry) -> String {
     }
 }
 
-fn as_json(entry: &Entry) -> Value {
+fn as_json(entry: &Entry, heads: &Heads) -> Value {
     let mut object = json!({
         "id": entry.id(),
         "state": entry.state().to_string(),
@@ -109,7 +148,11 @@ fn as_json(entry: &Entry) -> Value {
         "due_unix_ms": entry.due_unix_ms(),
         "visible_unix_ms": entry.visible_unix_ms(),
         "body_len": entry.body_len(),
+        "priority": entry.priority(),
+        "behind_id": entry.behind_id(),
+        "behind_state": heads.state(entry).map(|state| state.to_string()),
     });
+    text::set_bytes(&mut object, "group", entry.group().map(CStr::to_bytes));
     text::set_bytes(&mut object, "key", entry.key().map(CStr::to_bytes));
     text::set_bytes(&mut object, "reason", entry.reason().map(CStr::to_bytes));
     if entry.body().is_some() {

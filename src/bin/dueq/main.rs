@@ -9,6 +9,8 @@ mod look;
 mod migrate;
 mod open;
 mod orders;
+mod rate;
+mod schedule;
 mod sequence;
 mod stdio;
 mod sweep;
@@ -19,9 +21,11 @@ mod when;
 mod zone_setting;
 
 use anyhow::Result;
-use arguments::{Arguments, Command, OrdersCommand, SequenceCommand};
+use arguments::{Arguments, Command};
 use clap::{CommandFactory, Parser};
 use dueq::Dialect;
+use orders::OrdersCommand;
+use sequence::SequenceCommand;
 use std::io::{self, LineWriter, Write};
 use std::process::ExitCode;
 
@@ -84,6 +88,7 @@ fn describe(error: &anyhow::Error) -> String {
     };
     format!("{error}{hint}")
         .replace("DUEQ_STORE_RELAXED", "--relaxed")
+        .replace("give time_zone", "give --time-zone")
         .replace("in key_pattern", "in --key-pattern")
 }
 
@@ -103,15 +108,16 @@ fn run(Arguments { store, command }: Arguments, out: &mut dyn Write) -> Result<E
             look::list(&store.look(&queue)?, &page, json, out)?;
         }
         Command::Show { message, json, body } => {
-            let entry = store.look(&message.queue)?.find(&message.which)?;
+            let opened = store.look(&message.queue)?;
+            let entry = opened.find(&message.which)?;
             if body {
                 text::write_body(entry.body().unwrap_or_default(), out)?
             } else {
-                look::show(&entry, json, out)?
+                look::show(&opened, &entry, json, out)?
             }
         }
-        Command::Send { queue, key, due } => {
-            change::send(&store, &queue, key.as_deref(), due.get())?
+        Command::Send { queue, key, due, options } => {
+            change::send(&store, &queue, key.as_deref(), due.get(), &options)?
         }
         Command::Receive { queue, wait, release } => {
             change::receive(&store.change(&queue)?, wait, release, out)?
@@ -120,9 +126,14 @@ fn run(Arguments { store, command }: Arguments, out: &mut dyn Write) -> Result<E
             change::by_key(&store, &message, |queue, key| queue.cancel(key))?
         }
         Command::Reschedule { message, due, only_later } => {
-            let call = if only_later { dueq::Queue::postpone } else { dueq::Queue::reschedule };
-            change::by_key(&store, &message, |queue, key| call(queue, key, due.get()))?;
+            let options = dueq::RescheduleOptions { only_later, even_retrying: false };
+            change::by_key(&store, &message, |queue, key| {
+                queue.reschedule_with(key, due.get(), options)
+            })?;
             change::tell_if_past(due.get());
+        }
+        Command::RetryNow(message) => {
+            change::retry_now(&store.change(&message.queue)?, &message.which)?
         }
         Command::Delete(message) => change::delete(&store.change(&message.queue)?, &message.which)?,
         Command::Redrive { queue, which } => sweep::redrive(&store.change(&queue)?, &which, out)?,
@@ -134,6 +145,10 @@ fn run(Arguments { store, command }: Arguments, out: &mut dyn Write) -> Result<E
             };
             return sweep::purge(&store.change(&queue)?, &which, states, yes, out);
         }
+        Command::Pause { queue, duration } => store.control(&queue)?.pause(duration)?,
+        Command::Resume { queue } => store.control(&queue)?.resume()?,
+        Command::Limit { queue, rate } => store.control(&queue)?.limit(rate.0)?,
+        Command::Schedule(command) => schedule::run(&store, command, out)?,
         Command::Orders(command) => return orders::run(&store, command, out),
         Command::Sequence(command) => return sequence::run(&store, command, out),
         Command::Migrate(arguments::Replacing { replace_procedures }) => {

@@ -5,6 +5,7 @@ use crate::text;
 use anyhow::{Context, Result, bail};
 use dueq::{Entry, Error, Queue, QueueOptions, Store, StoreOptions};
 use std::ffi::OsStr;
+use std::io::{self, IsTerminal};
 
 pub struct Opened {
     store: Store,
@@ -43,6 +44,16 @@ impl StoreArguments {
         Opened::new(&self.open(&self.for_looking())?, name.as_encoded_bytes())
     }
 
+    pub fn create(&self, name: &OsStr) -> Result<Opened> {
+        Opened::new(&self.open(&self.for_creating())?, name.as_encoded_bytes())
+    }
+
+    /// For a change that would succeed on a mistyped name too, and so seem to have worked.
+    pub fn control(&self, name: &OsStr) -> Result<Queue> {
+        let opened = self.change(name)?;
+        opened.check_exists().map(|()| opened.queue)
+    }
+
     pub fn change(&self, name: &OsStr) -> Result<Opened> {
         Opened::new(&self.open(&self.for_changing())?, name.as_encoded_bytes())
     }
@@ -68,6 +79,17 @@ impl Opened {
     pub fn check_exists(&self) -> Result<()> {
         if !self.exists()? {
             bail!("no queue is named \"{}\": `dueq queues` lists them", text::escape(&self.name));
+        }
+        Ok(())
+    }
+
+    /// Makes a call that creates the queue if it is missing.
+    pub fn telling_if_new(&self, call: impl FnOnce(&Queue) -> dueq::Result<()>) -> Result<()> {
+        // Listing the queues can be slow, so scripts go without.
+        let is_new = io::stderr().is_terminal() && !self.exists()?;
+        call(&self.queue)?;
+        if is_new {
+            text::tell(&format!("created the queue {}", text::escape(&self.name)));
         }
         Ok(())
     }

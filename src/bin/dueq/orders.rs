@@ -1,11 +1,70 @@
 //! `orders`.
 
-use crate::arguments::{OrderCounter, OrdersCommand, StoreArguments, Year};
+use crate::arguments::{StoreArguments, Zone};
 use crate::{Exit, sequence, stdio, text};
 use anyhow::{Context, Result, bail};
+use clap::{Args, Subcommand};
 use dueq::{MAX_SEQUENCE, OrderId, Orders, OrdersOptions, StoreOptions};
 use serde_json::json;
 use std::io::Write;
+
+#[derive(Subcommand)]
+pub enum OrdersCommand {
+    /// Issue the next order number
+    Next {
+        /// The business type: 1 letter or digit
+        business: String,
+        /// The city code: 6 letters or digits
+        city: String,
+        /// The channel: 4 letters or digits
+        channel: String,
+        #[command(flatten)]
+        counter: OrderCounter,
+    },
+    /// Split an order number into its fields
+    Parse {
+        number: String,
+        /// Print JSON
+        #[arg(long)]
+        json: bool,
+    },
+    /// Show how much of a year's sequence is used
+    Show {
+        #[command(flatten)]
+        year: Year,
+        /// Print JSON
+        #[arg(long)]
+        json: bool,
+    },
+    /// Move a year's counter up, as after restoring a backup. It never moves down
+    Raise {
+        /// The last order number that was issued, or the next sequence number to issue
+        to: String,
+        #[command(flatten)]
+        year: Year,
+        /// Do not ask before skipping more than a million numbers
+        #[arg(long, short)]
+        yes: bool,
+    },
+}
+
+#[derive(Args)]
+pub struct Year {
+    /// [default: this year]
+    #[arg(long, value_parser = clap::value_parser!(i16).range(1970..=9999))]
+    pub year: Option<i16>,
+    #[command(flatten)]
+    pub counter: OrderCounter,
+}
+
+#[derive(Args)]
+pub struct OrderCounter {
+    /// The key of each year's counter, such as ORDER_%Y [default: %Y]
+    #[arg(long, value_name = "PATTERN")]
+    pub key_pattern: Option<String>,
+    #[command(flatten)]
+    pub zone: Zone,
+}
 
 pub fn run(store: &StoreArguments, command: OrdersCommand, out: &mut dyn Write) -> Result<Exit> {
     let open = |options: StoreOptions, OrderCounter { key_pattern, zone }| -> Result<Orders> {

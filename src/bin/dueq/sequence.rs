@@ -1,8 +1,9 @@
 //! `sequence`.
 
-use crate::arguments::{SequenceCommand, SequenceKey, StoreArguments};
+use crate::arguments::{StoreArguments, Zone};
 use crate::{Exit, stdio, text};
 use anyhow::Result;
+use clap::{Args, Subcommand};
 use dueq::{Counter, Numbered, Sequence, SequenceOptions, StoreOptions};
 use serde_json::json;
 use std::io::{self, Write};
@@ -10,6 +11,54 @@ use std::io::{self, Write};
 /// A raise cannot be undone, so one this large may be a slip worth asking about.
 const LARGE_SKIP: i64 = 1_000_000;
 const HEADING: &str = "KEY\tNEXT";
+
+#[derive(Subcommand)]
+pub enum SequenceCommand {
+    /// Issue the next number
+    Next {
+        #[command(flatten)]
+        key: SequenceKey,
+        /// The last number of each key
+        #[arg(long, value_name = "NUMBER", default_value_t = dueq::DEFAULT_LAST)]
+        last: u64,
+        /// Print JSON, with the key that the number belongs to
+        #[arg(long)]
+        json: bool,
+    },
+    /// Show the next number, without issuing it
+    Show {
+        #[command(flatten)]
+        key: SequenceKey,
+        /// Print JSON
+        #[arg(long)]
+        json: bool,
+    },
+    /// Move a counter up, as after restoring a backup. It never moves down
+    Raise {
+        #[command(flatten)]
+        key: SequenceKey,
+        /// The next number to issue
+        #[arg(value_parser = clap::value_parser!(u64).range(1..=dueq::MAX_LAST + 1))]
+        next: u64,
+        /// Do not ask before skipping more than a million numbers
+        #[arg(long, short)]
+        yes: bool,
+    },
+    /// List every counter, those of order numbers too
+    List {
+        /// Print JSON
+        #[arg(long)]
+        json: bool,
+    },
+}
+
+#[derive(Args)]
+pub struct SequenceKey {
+    /// A key, or a pattern such as REFUND_%Y%m%d for today's key
+    pub pattern: String,
+    #[command(flatten)]
+    pub zone: Zone,
+}
 
 pub fn run(store: &StoreArguments, command: SequenceCommand, out: &mut dyn Write) -> Result<Exit> {
     let open = |options: StoreOptions, SequenceKey { pattern, zone }, last| -> Result<Sequence> {

@@ -24,16 +24,16 @@ impl FromStr for Threshold {
         let (name, limit) = text.split_once('=').unwrap_or_default();
         let count =
             || limit.trim().parse().map_err(|_| "the limit must be a whole number".to_owned());
+        let millis = || when::duration(limit).map(|age| age.as_millis() as u64);
         let (figure, limit): (fn(&Stats) -> u64, _) = match name.trim() {
             "ready" => (|stats| stats.ready, count()?),
             "delayed" => (|stats| stats.delayed, count()?),
             "leased" => (|stats| stats.leased, count()?),
             "dead" => (|stats| stats.dead, count()?),
-            "age" => (
-                |stats| stats.oldest_ready_age_ms as u64,
-                when::duration(limit)?.as_millis() as u64,
-            ),
-            _ => return Err("write ready=N, delayed=N, leased=N, dead=N or age=DURATION".into()),
+            "behind" => (|stats| stats.behind, count()?),
+            "lease-age" => (|stats| stats.oldest_lease_age_ms as u64, millis()?),
+            "age" => (|stats| stats.oldest_ready_age_ms as u64, millis()?),
+            _ => return Err("write ready=N, delayed=N, leased=N, dead=N, behind=N, age=DURATION or lease-age=DURATION".into()),
         };
         if limit == 0 {
             return Err("a limit of 0 is always reached: for any at all, write 1".into());

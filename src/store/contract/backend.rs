@@ -6,6 +6,8 @@ use super::count::{Counter, CounterChange, CounterKey, CounterTrial};
 use super::diagnostic::Diagnostic;
 use super::inspect::{PhaseCount, Row, Selection};
 use super::notifier::Notifier;
+use super::schedule::ScheduleRow;
+use super::setting::Setting;
 use super::version::Migrator;
 use crate::Result;
 use crate::sys::fork::Scope;
@@ -82,7 +84,7 @@ pub(crate) trait Connection: Any + Send {
     /// It fails with `Schema` if the store no longer lets this library write.
     fn commit(&mut self, batch: &Batch) -> Result<Committed>;
 
-    /// Milliseconds until a claim would find something: zero or less if it would now.
+    /// Milliseconds until a claim would find a message or a schedule that is due: zero or less if it would now.
     fn next_visible(&mut self, queue: &QueueName) -> Result<Option<i64>>;
 
     /// `room` is as in a claim.
@@ -90,9 +92,14 @@ pub(crate) trait Connection: Any + Send {
     -> Result<Vec<Row>>;
 
     /// In the order of `Phase::ALL`.
-    fn count_phases(&mut self, queue: &QueueName) -> Result<[PhaseCount; 3]>;
+    fn count_phases(&mut self, queue: &QueueName) -> Result<[PhaseCount; 4]>;
 
-    /// Every queue that has ever been sent to, in any order.
+    fn setting(&mut self, queue: &QueueName) -> Result<Setting>;
+
+    /// In any order. With `only_due`, up to `MAX_BATCH` of those whose next time has come.
+    fn schedules(&mut self, queue: &QueueName, only_due: bool) -> Result<Vec<ScheduleRow>>;
+
+    /// Every queue that has ever been sent to, paused, limited or given a schedule, in any order.
     fn queues(&mut self) -> Result<Vec<Vec<u8>>>;
 
     /// `None` if the counter is missing.

@@ -1,5 +1,6 @@
 //! What one transaction does, and what comes of it.
 
+use super::bytes::QueueName;
 use super::change::Change;
 use super::claim::{Claim, Claimed};
 use crate::Result;
@@ -28,4 +29,6 @@ pub(crate) enum Committed {
 pub(crate) struct Answers {
     pub changes: Vec<Result<()>>,
     pub claims: Vec<Result<Claimed>>,
+    /// The queues in which a group may have a new first message, unless the store tells their receivers itself.
+    pub advanced: Vec<QueueName>,
 }

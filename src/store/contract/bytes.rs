@@ -7,14 +7,15 @@ use std::sync::Arc;
 
 /// The most bytes in a body, and in all the bodies of one batch.
 pub const MAX_BODY: usize = 8 << 20;
-/// The most bytes in a key.
+/// The most bytes in a key, and in the name of a group.
 pub const MAX_KEY: usize = 255;
-/// The most bytes in a queue's name.
+/// The most bytes in the name of a queue or a schedule.
 pub const MAX_NAME: usize = 128;
-/// The most bytes in the reason for a burial.
+/// The most bytes in the reason for a failure or a burial.
 pub const MAX_REASON: usize = 4096;
 
 pub(crate) type Key = Label<MAX_KEY>;
+pub(crate) type Group = Label<MAX_KEY>;
 pub(crate) type QueueName = Label<MAX_NAME>;
 pub(crate) type Reason = Label<MAX_REASON>;
 
@@ -33,10 +34,14 @@ impl<const MAX: usize> Label<MAX> {
         }
     }
 
-    /// As read back from a store, where no bytes mean that there is none.
+    /// No bytes mean that there is none.
+    pub fn optional(bytes: &[u8], name: &str) -> Result<Option<Self>> {
+        (!bytes.is_empty()).then(|| Self::new(bytes, name)).transpose()
+    }
+
+    /// As `optional`, for bytes that were read back from a store.
     pub fn stored(bytes: &[u8]) -> Result<Option<Self>> {
-        let label = (!bytes.is_empty()).then(|| Self::new(bytes, "a stored key or reason"));
-        label.transpose().map_err(|error| Error::Store(error.to_string()))
+        Self::optional(bytes, "a stored label").map_err(|error| Error::Store(error.to_string()))
     }
 
     pub fn as_bytes(&self) -> &[u8] {

@@ -1,13 +1,13 @@
 //! Claims, which lease messages to a receiver.
 
-use super::bytes::{Body, Key, QueueName};
-use super::message::{Phase, Receipt};
+use super::bytes::{Body, Key, QueueName, Reason};
+use super::message::{Phase, Placement, Receipt};
 
 pub(crate) const DEFAULT_LEASE_MS: u64 = 30_000;
 pub(crate) const DEFAULT_MAX_ATTEMPTS: u32 = 20;
 
-/// Leases up to `max` visible messages in order of (visible time, id). It stops once their bodies
-/// reach `MAX_BODY` together.
+/// Leases up to `max` visible messages in order of (falling priority, visible time, id). It stops once
+/// their bodies reach `MAX_BODY` together, and it keeps to the queue's pause and limit.
 #[derive(Clone, Debug)]
 pub(crate) struct Claim {
     pub queue: QueueName,
@@ -36,7 +36,8 @@ impl LeasePolicy {
 
 #[derive(Debug)]
 pub(crate) enum Claimed {
-    Leases(Vec<Lease>),
+    /// `has_due_schedule` is false while the pause or the limit allows no delivery.
+    Leases { leases: Vec<Lease>, has_due_schedule: bool },
     /// Nothing was leased, since the bodies have this many bytes and the claim had less room.
     NeedsRoom(usize),
 }
@@ -45,6 +46,8 @@ pub(crate) enum Claimed {
 pub(crate) struct Lease {
     pub receipt: Receipt,
     pub key: Option<Key>,
+    pub placement: Placement,
+    pub reason: Option<Reason>,
     pub body: Body,
     pub due_ms: i64,
     /// The message's attempts, as the claim left them.

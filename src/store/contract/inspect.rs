@@ -1,14 +1,14 @@
 //! Looks at messages, which change nothing.
 
 use super::bytes::{Body, Key, Reason};
-use super::message::{Phase, Receipt};
+use super::message::{Phase, Placement, Receipt};
 
 /// Which messages to look at.
 #[derive(Clone, Debug)]
 pub(crate) enum Selection {
     Id(i64),
     Key(Key),
-    /// In order of (visible time, id), and without bodies.
+    /// In order of (visible time, id) whatever their priority, and without bodies.
     Range {
         phase: Phase,
         /// Those whose visible time has come, or else those whose has not.
@@ -26,11 +26,14 @@ pub(crate) struct Row {
     pub phase: Phase,
     pub visible_ms: i64,
     pub due_ms: i64,
-    /// When it was last sent, rescheduled, claimed or ended. Extending a lease leaves this alone.
-    /// It is 0 if that was in format 1.
+    /// When it was last sent, rescheduled, claimed, ended or made the first of its group. Extending a
+    /// lease leaves this alone. It is 0 if that was in format 1.
     pub changed_ms: i64,
     pub attempts: i64,
     pub key: Option<Key>,
+    pub placement: Placement,
+    /// The first message of its group, if this one is behind.
+    pub head_id: Option<i64>,
     pub reason: Option<Reason>,
     pub body_len: usize,
     /// It is left out of a range, and when it is larger than the room that was given.
@@ -47,4 +50,6 @@ pub(crate) struct PhaseCount {
     pub lapsed: i64,
     /// How long ago the earliest visible time was. Negative if it is still to come.
     pub oldest_age_ms: i64,
+    /// How long ago the earliest claim was, of the leases that have not lapsed. It is 0 if there is none.
+    pub oldest_lease_age_ms: i64,
 }

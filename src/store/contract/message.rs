@@ -3,8 +3,19 @@
 //! It has a phase and one visible time, which serves as due time, lease end and retry time. So a
 //! lease lapses, and a last attempt dies, with no write and no sweeper.
 
+use super::bytes::Group;
 use crate::sys::os;
 use crate::{Error, Result};
+
+/// Priorities go from minus this to this, and the higher is delivered first.
+pub const MAX_PRIORITY: i32 = 3;
+
+/// What decides a message's turn, besides its time. It stays with the message for life.
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
+pub(crate) struct Placement {
+    pub priority: i32,
+    pub group: Option<Group>,
+}
 
 /// The numbers are stored, and are part of the format.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -15,10 +26,13 @@ pub(crate) enum Phase {
     Leased = 1,
     /// It is never delivered again: leased until its visible time, and dead from then on.
     Last = 2,
+    /// It is not the first of its group. The commit that removes the first makes the next one
+    /// `Waiting`, and leaves its visible time as it is.
+    Behind = 3,
 }
 
 impl Phase {
-    pub const ALL: [Self; 3] = [Self::Waiting, Self::Leased, Self::Last];
+    pub const ALL: [Self; 4] = [Self::Waiting, Self::Leased, Self::Last, Self::Behind];
 
     pub fn stored(number: i64) -> Result<Self> {
         let phase = Self::ALL.into_iter().find(|&phase| phase as i64 == number);

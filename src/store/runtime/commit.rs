@@ -62,19 +62,21 @@ impl Store {
         self.commit(&batch, precheck, |mut answers| answers.changes.swap_remove(0))
     }
 
-    /// Leases up to `max` messages. `precheck` can end the call between tries.
+    /// Leases up to `max` messages, and says whether a schedule is due. `precheck` can end the call between tries.
     pub(crate) fn claim(
         &self,
         queue: &QueueName,
         max: usize,
         policy: LeasePolicy,
         precheck: impl Fn() -> Result<()>,
-    ) -> Result<Vec<Lease>> {
+    ) -> Result<(Vec<Lease>, bool)> {
         let mut claim = Claim { queue: queue.clone(), max, policy, room: SMALL };
         loop {
             let batch = Batch { claims: vec![claim.clone()], ..Batch::default() };
             match self.commit(&batch, &precheck, |mut answers| answers.claims.swap_remove(0))? {
-                Claimed::Leases(leases) => return Ok(leases),
+                Claimed::Leases { leases, has_due_schedule } => {
+                    return Ok((leases, has_due_schedule));
+                }
                 Claimed::NeedsRoom(bytes) => match memory::check_room(bytes) {
                     Ok(()) => claim.room = bytes,
                     Err(_) if claim.max > 1 => claim.max /= 2,
@@ -116,9 +118,10 @@ impl Store {
         company: &mut Company,
         deadline: Deadline,
     ) -> Result<Committed> {
+        let is_about_queue = batch.changes.iter().any(|change| change.action.is_about_queue());
         if self.is_joined() {
             joined::check_batch(batch)?;
-        } else if *company == Company::Shared {
+        } else if *company == Company::Shared && !is_about_queue {
             match self.submit(batch.clone(), deadline)? {
                 Committed::Blocked(_) => *company = Company::Alone,
                 committed => return Ok(committed),
@@ -143,11 +146,12 @@ impl Store {
             was_blocked: false,
         };
         match self.run(whole, deadline) {
-            Ok(Committed::Yes(Answers { changes, claims })) => {
+            Ok(Committed::Yes(Answers { changes, claims, .. })) => {
                 let (mut changes, mut claims) = (changes.into_iter(), claims.into_iter());
                 let share = |part: &Batch| Answers {
                     changes: changes.by_ref().take(part.changes.len()).collect(),
                     claims: claims.by_ref().take(part.claims.len()).collect(),
+                    advanced: Vec::new(),
                 };
                 parts.iter().map(share).map(Committed::Yes).map(Ok).collect()
             }
@@ -172,7 +176,10 @@ impl Store {
         let counts = (batch.changes.len(), batch.claims.len());
         let committed = self.try_write(deadline, move |connection| connection.commit(&batch))?;
         if let Committed::Yes(answers) = &committed {
-            to_notify.iter().for_each(|queue| self.notifier().notify(queue));
+            to_notify
+                .iter()
+                .chain(&answers.advanced)
+                .for_each(|queue| self.notifier().notify(queue));
             if (answers.changes.len(), answers.claims.len()) != counts {
                 return Err(Error::InDoubt("the store's answer was incomplete".into()));
             }
@@ -192,7 +199,9 @@ impl Store {
             {
                 When::After(wait)
             }
-            Action::Redrive(_) => When::NOW,
+            Action::Pause(until) => until,
+            Action::Schedule { next_ms, .. } | Action::Run { next_ms, .. } => When::At(next_ms),
+            Action::Redrive(_) | Action::Limit(_) => When::NOW,
             _ => return false,
         };
         let next_poll_ms = self.0.profile.poll.end().as_millis() as i64;

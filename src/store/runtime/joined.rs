@@ -28,6 +28,7 @@ pub fn check_batch(batch: &Batch) -> Result<()> {
     use Action::{Ack, Cancel, Reschedule, Send};
     match batch.changes.first().map(|change| &change.action) {
         Some(Send { .. } | Cancel(_) | Reschedule { .. } | Ack(_)) => Ok(()),
+        Some(action) if action.is_about_queue() => Err(refusal("pause, limit or schedule")),
         _ => Err(refusal("delete, purge or redrive")),
     }
 }

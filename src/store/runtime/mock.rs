@@ -4,7 +4,7 @@ use super::{LocalNotifier, Store};
 use crate::store::contract::notifier::Notifier;
 use crate::store::contract::{
     Action, Answers, Backend, Batch, Committed, Connection, Counter, CounterChange, CounterKey,
-    PhaseCount, Profile, QueueName, Row, Selection, Sharing, StoreOptions,
+    PhaseCount, Profile, QueueName, Row, ScheduleRow, Selection, Setting, Sharing, StoreOptions,
 };
 use crate::time::Deadline;
 use crate::wait::lock;
@@ -107,7 +107,7 @@ impl Connection for Session {
             return Ok(Committed::Blocked("the row is locked".into()));
         }
         let changes = batch.changes.iter().map(|_| Ok(())).collect();
-        Ok(Committed::Yes(Answers { changes, claims: Vec::new() }))
+        Ok(Committed::Yes(Answers { changes, ..Answers::default() }))
     }
 
     fn unix_ms(&mut self) -> Result<i64> {
@@ -122,7 +122,15 @@ impl Connection for Session {
         refuse()
     }
 
-    fn count_phases(&mut self, _: &QueueName) -> Result<[PhaseCount; 3]> {
+    fn count_phases(&mut self, _: &QueueName) -> Result<[PhaseCount; 4]> {
+        refuse()
+    }
+
+    fn setting(&mut self, _: &QueueName) -> Result<Setting> {
+        refuse()
+    }
+
+    fn schedules(&mut self, _: &QueueName, _: bool) -> Result<Vec<ScheduleRow>> {
         refuse()
     }
 

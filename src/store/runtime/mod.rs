@@ -103,7 +103,7 @@ impl Store {
         Ok(counters)
     }
 
-    /// The names of the queues that have ever been sent to, in byte order.
+    /// The names of the queues that have ever been sent to, paused, limited or scheduled, in byte order.
     pub fn queues(&self) -> Result<Vec<Vec<u8>>> {
         let mut names = self.read(|connection| connection.queues())?;
         names.sort();

@@ -1,7 +1,7 @@
 //! The system's time zone, as the C library has it.
 
 use super::zone_setting;
-use crate::{Error, Result};
+use crate::{Error, Result, time};
 use jiff::civil::Date;
 use jiff::tz::TimeZone;
 use std::ffi::OsStr;
@@ -32,6 +32,20 @@ pub(crate) fn check(unix_seconds: i64) -> Result<()> {
     Err(Error::Invalid(format!(
         "the system's time zone, {name:?}, cannot be found: install tzdata, or correct TZ"
     )))
+}
+
+/// A name by which other hosts find the same zone.
+pub(crate) fn iana_name() -> Result<String> {
+    let setting = zone_setting::name();
+    if zone_setting::means_utc(&setting) {
+        return Ok("UTC".into());
+    }
+    let name = zone_setting::without_path(&setting);
+    time::zone_named(&name).map(|_| name).map_err(|_| {
+        Error::Invalid(format!(
+            "the system's time zone, {setting:?}, has no name that can be stored: give time_zone, such as Asia/Shanghai"
+        ))
+    })
 }
 
 fn is_zone_file(name: &OsStr) -> bool {

@@ -18,8 +18,13 @@ pub(crate) fn means_utc(name: &OsStr) -> bool {
         return true;
     }
     // Small container images drop the zone files, and keep the link to one of them.
+    let name = without_path(name);
+    matches!(name.trim_start_matches("Etc/"), "" | "UTC" | "UCT" | "GMT" | "Universal" | "Zulu")
+}
+
+/// Turns the path of a zone file, or of a link to one, into the name of its zone.
+pub(crate) fn without_path(name: &OsStr) -> String {
     let name = fs::read_link(name).unwrap_or(name.into());
     let name = name.to_string_lossy();
-    let name = name.rsplit_once("zoneinfo/").map_or(&*name, |(_, name)| name);
-    matches!(name.trim_start_matches("Etc/"), "" | "UTC" | "UCT" | "GMT" | "Universal" | "Zulu")
+    name.rsplit_once("zoneinfo/").map_or(&*name, |(_, name)| name).into()
 }

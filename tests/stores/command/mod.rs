@@ -1,10 +1,12 @@
 //! The operator's command.
 
+mod delivery;
 mod details;
 mod environment;
 mod on_call;
 mod sequence;
 
+pub use delivery::CASES as OF_DELIVERY;
 pub use details::CASES as ON_SQLITE;
 pub use environment::CASES as IN_ODD_ENVIRONMENTS;
 pub use on_call::CASES;

@@ -11,7 +11,7 @@ cases! {
     fn a_backlog_with_a_poison_message_is_found_inspected_cleared_and_redriven(target) {
         // The service buried a poison message, ran out of attempts on five more, and fell behind.
         let name = unique_name();
-        let service = Queue::open(&target.store(), &name, &QueueOptions { lease: HOUR, max_attempts: 1 }).unwrap();
+        let service = Queue::open(&target.store(), &name, &QueueOptions { lease: HOUR, max_attempts: 1, ..QueueOptions::default() }).unwrap();
         service.send(b"{broken", Some(b"order-13"), Due::At(1000)).unwrap();
         service.send_many(&[Outgoing { body: b"fine", key: None, due: Due::At(2000) }; 125]).unwrap();
         service.receive(Timeout::ZERO).unwrap().bury(b"bad JSON").unwrap();

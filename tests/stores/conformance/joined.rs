@@ -1,6 +1,7 @@
 //! Joined stores, on every store that has transactions.
 
 use super::{counts, take};
+use crate::conformance::ONLY_LATER;
 use crate::support::{HOUR, Own, Target, eventually, in_threads, ms, unique_name};
 use dueq::{
     Due, Error, Feed, Orders, OrdersOptions, Outcome, Outgoing, Queue, QueueOptions, Sequence,
@@ -78,7 +79,7 @@ impl Caller {
                     .map(|key| queue.reschedule(key, Due::At(9))),
                 [Ok(()), Ok(()), Err(Error::NotFound), Err(Error::TooLate)]
             );
-            assert_eq!(queue.postpone(b"moved", Due::At(1)), Ok(()));
+            assert_eq!(queue.reschedule_with(b"moved", Due::At(1), ONLY_LATER), Ok(()));
             assert_eq!(
                 [delivery.ack_in(&self.store), delivery.ack_in(&self.store)],
                 [Ok(()), Err(Error::LeaseLost)]
@@ -182,7 +183,7 @@ cases! {
 
     fn an_ack_fails_once_another_receiver_has_the_message(target) {
         let caller = Caller::new(target);
-        let queue = Queue::open(&target.store(), &caller.name, &QueueOptions { lease: ms(1), max_attempts: 9 }).unwrap();
+        let queue = Queue::open(&target.store(), &caller.name, &QueueOptions { lease: ms(1), max_attempts: 9, ..QueueOptions::default() }).unwrap();
         queue.send(b"", None, Due::NOW).unwrap();
         let (stale, fresh) = (take(&queue), caller.outside.receive(crate::support::EVENTUALLY).unwrap());
         caller.own.begin(true);

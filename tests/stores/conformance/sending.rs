@@ -1,6 +1,7 @@
 //! Bodies, keys, due times and batches.
 
 use super::{counts, is_empty, take};
+use crate::conformance::ONLY_LATER;
 use crate::support::{EVENTUALLY, HOUR, Target, ms, unique_name, unix_ms};
 use dueq::{Due, Error, MAX_BATCH, MAX_BODY, Message, Outgoing, Queue, QueueOptions, Timeout};
 use std::time::Instant;
@@ -128,8 +129,8 @@ cases! {
     fn postponing_never_moves_a_message_earlier(target) {
         let (queue, later) = (target.queue(), unix_ms() + 3_600_000);
         queue.send(b"", Some(b"key"), Due::NOW).unwrap();
-        queue.postpone(b"key", Due::At(later)).unwrap();
-        queue.postpone(b"key", Due::NOW).unwrap();
+        queue.reschedule_with(b"key", Due::At(later), ONLY_LATER).unwrap();
+        queue.reschedule_with(b"key", Due::NOW, ONLY_LATER).unwrap();
         queue.reschedule(b"key", Due::At(later)).unwrap();
         assert_eq!(queue.find_key(b"key").unwrap().due_unix_ms(), later);
         assert!(is_empty(&queue));

@@ -1,6 +1,7 @@
 //! Purges and redrives of many messages, under live traffic.
 
 use super::{counts, send_alike, take};
+use crate::conformance::ONLY_LATER;
 use crate::support::{HOUR, Target, eventually, ms, unix_ms};
 use dueq::{Due, MAX_BATCH, State, Timeout};
 
@@ -25,7 +26,7 @@ cases! {
         let mut batches = 0;
         let purged = queue.purge_all(State::Delayed, |_| {
             batches += 1;
-            queue.postpone(b"postponed", Due::In(3 * HOUR)).unwrap();
+            queue.reschedule_with(b"postponed", Due::In(3 * HOUR), ONLY_LATER).unwrap();
             queue.send(b"", None, Due::In(HOUR)).unwrap();
         });
         assert_eq!((purged, counts(&queue)), (Ok(300), [0, batches + 1, 0, 0]));

@@ -2,11 +2,13 @@
 //! caller commits.
 
 use super::joining::{at_level, stop_waiting_soon};
+use crate::conformance::counts;
 use crate::conformance::joined::Caller;
 use crate::support::sql::Sql;
 use crate::support::{EVENTUALLY, HOUR, Target, eventually, in_threads, ms, unique_name};
 use dueq::{
-    Due, Error, Queue, QueueOptions, Sequence, SequenceOptions, State, StoreOptions, Timeout,
+    Due, Error, Outgoing, Queue, QueueOptions, Sequence, SequenceOptions, State, StoreOptions,
+    Timeout,
 };
 use std::thread;
 
@@ -30,7 +32,7 @@ fn check_others_can_send(sql: &Sql, hold: fn(&Caller)) {
     }
 }
 
-fn kill_while_waiting(
+pub fn kill_while_waiting(
     sql: &Sql,
     caller: Caller,
     call: fn(&Caller) -> dueq::Result<()>,
@@ -159,6 +161,17 @@ cases! {
         assert_fails!(killed, InDoubt, "");
         holder.own.end(true, false);
         assert_eq!((sender.send("later"), holder.outside.stats().unwrap().delayed), (Ok(()), 1));
+    }
+
+    fn a_batch_that_is_killed_leaves_no_transaction_open(sql) {
+        let holder = Caller::new(sql);
+        let sender = Caller::on(sql.connect().unwrap(), sql, holder.name.clone());
+        holder.own.begin(true);
+        holder.send("m").unwrap();
+        let batch = |sender: &Caller| sender.queue.send_many(&[b"a", b"m"].map(|key| Outgoing { body: b"", key: Some(key), due: Due::NOW })).map(drop);
+        let (_, sender) = kill_while_waiting(sql, sender, batch);
+        holder.own.end(true, false);
+        assert_eq!((sender.send("later"), counts(&holder.outside)), (Ok(()), [0, 1, 0, 0]));
     }
 
     fn a_large_send_that_is_killed_leaves_a_whole_message_or_nothing(sql) {

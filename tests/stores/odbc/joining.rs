@@ -7,7 +7,7 @@ use dueq::{Due, Error, Queue, Sequence, SequenceOptions};
 use std::sync::{Barrier, Mutex};
 
 /// Those of the server's isolation levels that it can be asked for. Babelfish has few.
-fn levels(sql: &Sql) -> Vec<&'static str> {
+pub fn levels(sql: &Sql) -> Vec<&'static str> {
     let session = sql.session();
     if sql.dialect == dueq::Dialect::MySql {
         return vec!["READ UNCOMMITTED", "READ COMMITTED", "REPEATABLE READ", "SERIALIZABLE"];

@@ -94,7 +94,7 @@ cases! {
 
     fn a_lone_worker_goes_on_and_stopping_reports_an_ending_that_stayed_locked(sql) {
         let store = sql.store_with(&StoreOptions { timeout: ms(3000), ..StoreOptions::default() });
-        let queue = Queue::open(&store, unique_name(), &QueueOptions { lease: HOUR, max_attempts: 20 }).unwrap();
+        let queue = Queue::open(&store, unique_name(), &QueueOptions { lease: HOUR, max_attempts: 20, ..QueueOptions::default() }).unwrap();
         let (first, is_locked) = (send(&queue, 5)[0], Arc::new(AtomicBool::new(false)));
         let may_return = Arc::clone(&is_locked);
         let handler = move |_: &Message| {

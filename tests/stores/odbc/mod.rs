@@ -3,7 +3,9 @@
 mod classic;
 mod connections;
 mod counter;
+mod delivery;
 mod innodb;
+mod innodb_groups;
 mod joining;
 mod locks;
 mod mariadb;
@@ -12,6 +14,7 @@ mod mysql;
 mod parts;
 mod permissions;
 mod procedures;
+mod program;
 mod programs;
 mod repair;
 mod schema;
@@ -33,6 +36,7 @@ pub fn register(suite: &mut Suite) {
         })
         .cases(permissions::CASES)
         .cases(innodb::CASES)
+        .cases(innodb_groups::CASES)
         .cases(locks::CASES)
         .cases(mysql::CASES);
     suite.group("mariadb", Sql::start_mariadb).cases(mariadb::CASES).cases(connections::CASES);
@@ -70,6 +74,7 @@ pub fn register(suite: &mut Suite) {
                 .needs(!given.is_empty(), &unset)
                 .cases(permissions::CASES)
                 .cases(innodb::CASES)
+                .cases(innodb_groups::CASES)
                 .cases(locks::CASES)
                 .cases(mysql::CASES);
         }
@@ -80,10 +85,11 @@ fn any_server(group: Group<'_, Sql>) -> Group<'_, Sql> {
     let group = group
         .shared(conformance::QUEUES)
         .shared(conformance::NUMBERS)
-        .shared(&[conformance::joined::CASES]);
+        .shared(&[conformance::joined::CASES, conformance::joined_delivery::CASES]);
     let group = group
         .cases(classic::CASES)
         .cases(counter::CASES)
+        .cases(delivery::CASES)
         .cases(joining::CASES)
         .cases(parts::CASES)
         .cases(procedures::CASES)
@@ -91,6 +97,8 @@ fn any_server(group: Group<'_, Sql>) -> Group<'_, Sql> {
         .cases(schema::CASES)
         .cases(transactions::CASES);
     group.with_programs(|group| {
-        group.shared(&[crate::programs::CASES, crate::shop::CASES]).cases(programs::CASES)
+        group
+            .shared(&[crate::programs::CASES, crate::order_events::CASES, crate::shop::CASES])
+            .cases(programs::CASES)
     })
 }

@@ -1,91 +1,11 @@
 //! The public procedures, as a program in another language calls them.
 
+use super::program::{Program, hex};
 use super::schema::next_number;
-use crate::support::sql::{Session, Sql};
+use crate::conformance::counts;
+use crate::support::sql::Sql;
 use crate::support::{EVENTUALLY, HOUR, Target, eventually, in_threads, ms, unique_name};
-use dueq::{Due, Error, Orders, OrdersOptions, Queue, Sequence, SequenceOptions, State, Timeout};
-use odbc_api::{Cursor, ResultSetMetadata};
-
-struct Program<'a> {
-    sql: &'a Sql,
-    session: Session,
-    /// The queue's name, as a literal.
-    queue: String,
-}
-
-fn hex(text: &str) -> String {
-    text.bytes().fold("0x".to_owned(), |hex, byte| format!("{hex}{byte:02X}"))
-}
-
-impl<'a> Program<'a> {
-    fn new(sql: &'a Sql, name: &str) -> (Self, Queue) {
-        (Self { sql, session: sql.session(), queue: hex(name) }, sql.open(name))
-    }
-
-    /// The values of every row that it selects, then the status, and then the output `@n`.
-    fn try_call(&self, procedure: &str, arguments: &str) -> Result<Vec<String>, odbc_api::Error> {
-        let statements = self.sql.pick(
-            vec![format!(
-                "DECLARE @s INT, @n BIGINT; EXEC @s = dbo.{procedure} {arguments}; SELECT @s, @n"
-            )],
-            vec![
-                "SET @n = NULL".into(),
-                format!("CALL {procedure}({arguments}, @s)"),
-                "SELECT @s, @n".into(),
-            ],
-        );
-        let (mut values, mut bytes) = (Vec::new(), Vec::with_capacity(1 << 16));
-        for statement in statements {
-            let mut results = self.session.0.execute(&statement, (), None)?;
-            while let Some(mut cursor) = results {
-                let columns = cursor.num_result_cols()? as u16;
-                while let Some(mut row) = if columns > 0 { cursor.next_row()? } else { None } {
-                    for column in 1..=columns {
-                        // The third and fourth are a delivery's key and body.
-                        if matches!(column, 3 | 4) {
-                            row.get_binary(column, &mut bytes)
-                        } else {
-                            row.get_text(column, &mut bytes)
-                        }?;
-                        values.push(String::from_utf8_lossy(&bytes).into_owned());
-                    }
-                }
-                results = cursor.more_results()?;
-            }
-        }
-        Ok(values)
-    }
-
-    fn status(&self, procedure: &str, arguments: &str) -> i32 {
-        self.try_call(procedure, arguments).unwrap()[0].parse().unwrap()
-    }
-
-    /// The id and receipt as arguments, and then the key, body, attempt and due time.
-    fn receive(&self, options: &str) -> Option<(String, Vec<String>)> {
-        let values = self.try_call("dueq_receive", &format!("{}, {options}", self.queue)).unwrap();
-        assert_eq!(
-            values[values.len() - 2],
-            if values.len() == 8 { "0" } else { "-1" },
-            "{values:?}"
-        );
-        (values.len() == 8).then(|| (values[..2].join(", "), values[2..6].to_vec()))
-    }
-
-    fn next_number(&self, key: &str, last: &str) -> Result<Vec<String>, odbc_api::Error> {
-        self.try_call(
-            "dueq_next_number",
-            &format!(
-                "{}'{key}', {last}, @n {}",
-                self.sql.pick("N", ""),
-                self.sql.pick("OUTPUT", "")
-            ),
-        )
-    }
-
-    fn begin(&self) {
-        self.session.run(self.sql.pick("BEGIN TRANSACTION", "START TRANSACTION"));
-    }
-}
+use dueq::{Due, Error, Orders, OrdersOptions, Sequence, SequenceOptions, State, Timeout};
 
 cases! {
     on Sql;
@@ -99,7 +19,7 @@ cases! {
         assert_eq!(program.status("dueq_ack", &format!("{id}, 0")), -7);
 
         let (first, fields) = program.receive("NULL, NULL").unwrap();
-        assert_eq!(fields, ["key", &large, "1", "5"]);
+        assert_eq!(fields, ["key", &large, "1", "5", "", "0", ""]);
         assert_eq!((program.receive("NULL, NULL"), queue.cancel(b"key")), (None, Err(Error::TooLate)));
         assert_eq!(program.status("dueq_extend", &format!("{first}, 0")), 0);
         let (second, fields) = program.receive("60000, 9").unwrap();
@@ -141,7 +61,7 @@ cases! {
             assert_eq!(["moved", "none"].map(|key| program.status("dueq_reschedule", &format!("{}, {}, 0", program.queue, hex(key)))), [0, -4]);
             assert_eq!(program.next_number(&name, "NULL").unwrap(), ["0", "1"]);
             program.session.run(ending);
-            assert_eq!(State::ALL.map(|state| queue.stats().unwrap().count(state)), expected);
+            assert_eq!(counts(&queue), expected);
         }
     }
 

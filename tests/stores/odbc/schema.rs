@@ -1,5 +1,6 @@
 //! Migrations, logins and permissions.
 
+use crate::conformance::{ONLY_LATER, in_group, send_with};
 use crate::support::sql::Sql;
 use crate::support::{Target, in_threads, unique_name};
 use dueq::{Due, Orders, OrdersOptions, Queue, QueueOptions, State, Store, StoreOptions, Timeout};
@@ -24,7 +25,7 @@ pub fn use_queues(store: &Store) {
     let queue = Queue::open(store, unique_name(), &QueueOptions::default()).unwrap();
     let receive = || queue.receive(Timeout::FOREVER).unwrap();
     queue.send(b"", Some(b"key"), Due::In(crate::support::ms(20))).unwrap();
-    queue.postpone(b"key", Due::NOW).unwrap();
+    queue.reschedule_with(b"key", Due::NOW, ONLY_LATER).unwrap();
     receive().repeat(Due::NOW).unwrap();
     receive().bury(b"why").unwrap();
     assert_eq!((queue.stats().unwrap().dead, queue.find_key(b"key").unwrap().attempts()), (1, 1));
@@ -34,6 +35,12 @@ pub fn use_queues(store: &Store) {
     [b"a", b"b", b"c"].iter().for_each(|key| queue.send(b"", Some(*key), Due::NOW).unwrap());
     queue.cancel(b"a").and_then(|()| queue.delete(b"b")).unwrap();
     assert_eq!(queue.purge_all(State::Ready, drop), Ok(1));
+    send_with(&queue, "grouped", Due::NOW, in_group("group"))
+        .and_then(|()| receive().ack())
+        .unwrap();
+    queue.pause(None).and(queue.resume()).and(queue.limit(None)).unwrap();
+    queue.schedule(b"name", "* * * * * *", Some("UTC"), b"").unwrap();
+    assert_eq!((receive().ack(), queue.unschedule(b"name")), (Ok(()), Ok(())));
     assert!(!store.queues().unwrap().is_empty());
 }
 

@@ -19,7 +19,12 @@ use dueq::{Due, Orders, OrdersOptions, Queue, QueueOptions, Store, StoreOptions}
 pub fn register(suite: &mut Suite) {
     let single = suite.group("redis", || Redis::start("")).shared(conformance::QUEUES);
     single.shared(conformance::NUMBERS).shared(&[network::CASES]).with_programs(|group| {
-        group.shared(&[programs::CASES, shop::CASES, network_programs::CASES])
+        group.shared(&[
+            programs::CASES,
+            crate::order_events::CASES,
+            shop::CASES,
+            network_programs::CASES,
+        ])
     });
     suite.group("redis", || ()).cases(access::CASES).cases(settings::CASES).cases(failover::CASES);
     suite
@@ -36,11 +41,11 @@ pub fn register(suite: &mut Suite) {
     suite
         .group("sentinel", Sentinels::start)
         .shared(conformance::QUEUES)
-        .with_programs(|group| group.shared(&[programs::CASES]));
+        .with_programs(|group| group.shared(&[programs::CASES, crate::order_events::CASES]));
     suite
         .group("cluster", Cluster::start)
         .shared(conformance::QUEUES)
-        .with_programs(|group| group.shared(&[programs::CASES]));
+        .with_programs(|group| group.shared(&[programs::CASES, crate::order_events::CASES]));
 }
 
 fn open(url: &str) -> dueq::Result<Store> {

@@ -117,7 +117,7 @@ cases! {
         queue(&open(&path).unwrap()).send(b"kept", Some(b"key"), Due::NOW).unwrap();
         let whole = schema(&path);
         for damage in [
-            "DROP INDEX dueq_message_by_time",
+            "DROP INDEX dueq_message_by_priority",
             "DROP INDEX dueq_message_by_key",
             "DROP INDEX dueq_message_by_group",
             "DROP TRIGGER dueq_delete_body",

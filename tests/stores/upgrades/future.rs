@@ -18,7 +18,8 @@ pub fn edit(tree: &mut Tree) {
 
     edit_sqlite(tree, revision);
     edit_redis(tree);
-    let (client, item) = ("src/backend/odbc/changes.rs", ".bytes(\"body\", body.as_bytes())");
+    let (client, item) =
+        ("src/backend/odbc/changes.rs", ".bytes(\"body\", body.as_bytes()).due(due)");
     replace(tree, client, item, &format!("{item}.number(\"future\", 1)"));
     edit_mysql(tree, revision);
     edit_sql_server(tree, revision);
@@ -36,9 +37,10 @@ fn edit_sqlite(tree: &mut Tree, revision: i64) {
 }
 
 fn edit_redis(tree: &mut Tree) {
-    let (client, script) = ("src/backend/redis/connection.rs", "src/backend/redis/lua/apply.lua");
-    replace(tree, client, "body.as_bytes(), time(due)", "body.as_bytes(), time(due), \"future\"");
-    replace(tree, script, "time_argument(), '')", "time_argument(), argument())");
+    let (client, script) = ("src/backend/redis/wire.rs", "src/backend/redis/lua/changes.lua");
+    let send = "\"send\", or_empty(key), body.as_bytes(), time(due)";
+    replace(tree, client, send, &format!("{send}, \"future\""));
+    replace(tree, script, "time_argument(), '', 0, '')", "time_argument(), '', 0, argument())");
 }
 
 fn edit_mysql(tree: &mut Tree, revision: i64) {

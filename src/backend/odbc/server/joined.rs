@@ -1,4 +1,4 @@
-//! Calls on the caller's own connection. They set nothing, end no transaction and are never repeated.
+//! Calls on the caller's own connection. They set nothing, end no transaction of the caller's and are never repeated.
 
 use super::{Server, Settings, being_migrated, calling, dialect_of};
 use crate::backend::odbc::driver::{CallersConnection, Column, Record, Session, Value};
@@ -10,6 +10,7 @@ use crate::{Error, Result};
 use std::sync::Arc;
 
 const OPEN_TRANSACTIONS: &str = "SELECT @@TRANCOUNT";
+const ROLLBACK_TRIES: u32 = 3;
 
 impl Server {
     pub fn join(settings: &Arc<Settings>, connection: CallersConnection) -> Result<Self> {
@@ -49,7 +50,28 @@ impl Server {
         let had_transaction = told.first().is_some_and(|record| record.integers() != [0]);
         match self.explained(outcome, writes) {
             Ok(mut records) => Ok(records.split_off(first.len().min(records.len()))),
-            Err(failed) => Err(self.explain_to_caller(failed, had_transaction)),
+            Err(failed) => {
+                if writes && self.dialect == Dialect::MySql {
+                    self.end_own_transaction();
+                }
+                Err(self.explain_to_caller(failed, had_transaction))
+            }
+        }
+    }
+
+    /// A batch outside a transaction begins one. If that stayed open, the caller's later writes would
+    /// never commit. A failure here means that the connection is gone, or that it too was killed.
+    fn end_own_transaction(&mut self) {
+        for _ in 0..ROLLBACK_TRIES {
+            let ended = match self.query_number("SELECT @dueq_has_begun") {
+                Ok(Some(1)) => ["ROLLBACK AND NO CHAIN NO RELEASE", "SET @dueq_has_begun = NULL"]
+                    .iter()
+                    .all(|statement| self.session.execute(statement, &[]).is_ok()),
+                asked => asked.is_ok(),
+            };
+            if ended {
+                return;
+            }
         }
     }
 

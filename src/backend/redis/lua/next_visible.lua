@@ -1,4 +1,5 @@
 -- Milliseconds until a claim would find something, or nil.
 
-local time = math.min(earliest(WAITING) or math.huge, earliest(LEASED) or math.huge)
-return time < math.huge and time - now
+local setting = read_setting()
+local time = math.min(earliest(WAITING), earliest(LEASED), setting.next_run)
+return time < math.huge and math.max(time, setting.starts) - now

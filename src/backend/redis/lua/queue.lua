@@ -2,11 +2,15 @@
 -- luacheck: push ignore 211
 
 local COUNTER, STATES, BODIES, IDS_BY_KEY = KEYS[1], KEYS[2], KEYS[3], KEYS[4]
--- Sorted sets of ids by visible time, for the phases waiting, leased and last.
-local PHASES = { [WAITING] = KEYS[5], [LEASED] = KEYS[6], [LAST] = KEYS[7] }
+-- Sorted sets of ids by priority and visible time, one for each phase.
+local PHASES = { [WAITING] = KEYS[5], [LEASED] = KEYS[6], [LAST] = KEYS[7], [BEHIND] = KEYS[8] }
+local GROUPS, SCHEDULES, NEXT_RUNS, RUNS = KEYS[9], KEYS[10], KEYS[11], KEYS[12]
 -- This key is never created. While a slot moves, a cluster refuses a script that names a missing key.
 -- Without it, a script could start, empty one of its sets, and be stopped half way for using it again.
-local ABSENT = KEYS[8]
+local ABSENT = KEYS[13]
+
+-- A queue that has never had a priority, a pause, a limit or a schedule spends no command on them.
+local has_options = recorded[4]
 
 local clock = redis.call('TIME')
 local now = clock[1] * 1000 + math.floor(clock[2] / 1000)
@@ -25,35 +29,48 @@ local function id_of(number)
   return string.format('%016d', number)
 end
 
+-- A score is the visible time, less this for each step of priority. Every time is smaller than it.
+local PRIORITY_STEP = 2 ^ 48
+
+local function score_of(priority, time)
+  return decimal(time - priority * PRIORITY_STEP)
+end
+
+-- The priorities that the queue may have are those from this one down to minus this one.
+local function top_priority()
+  return has_options and MAX_PRIORITY or 0
+end
+
 -- A state is "PHASE DUE ATTEMPTS TOKEN,CHANGED " and then its contents. Format 1 had no ",CHANGED".
--- All but the phase stay text, since most are only written back, and converting is slow.
+-- The contents are "KEY_SIZE,REASON_SIZE,GROUP_SIZE,PRIORITY " and then the key, the reason, the group
+-- and any fields that later revisions add, which this one must keep. A message that has only a key
+-- and a reason has only the first number.
+-- Most numbers stay text, since they are only written back, and converting is slow.
 local function load(id)
   local state = redis.call('HGET', STATES, id)
   if not state then
     return nil
   end
-  local phase, due, attempts, token, changed, contents_start, key_size, key_start =
-    state:match('^(%d) (%d+) (%d+) (%d+),?(%d*) ()(%d+),?%d* ()')
-  return {
+  local phase, due, attempts, token, changed, contents_start, key_size, sizes, key_start =
+    state:match('^(%d) (%d+) (%d+) (%d+),?(%d*) ()(%d+)(%S*) ()')
+  local reason_start = key_start + key_size
+  local message = {
     id = id, phase = tonumber(phase), due = due, attempts = attempts, token = token,
-    changed = changed == '' and '0' or changed, key = state:sub(key_start, key_start + key_size - 1),
-    contents = state:sub(contents_start),
+    changed = changed == '' and '0' or changed, contents = state:sub(contents_start),
+    key = state:sub(key_start, reason_start - 1), reason = state:sub(reason_start),
+    group = '', priority = 0, extra = '',
   }
-end
-
--- The contents are "KEY_SIZE,REASON_SIZE " and then the key, the reason and any fields that later
--- revisions add, which this one must keep. Without such fields, ",REASON_SIZE" is left out.
-local function reason_and_extra(message)
-  local reason_size, key_start = message.contents:match('^%d+,?(%d*) ()')
-  local rest = message.contents:sub(key_start + #message.key)
-  if reason_size == '' then
-    return rest, ''
+  if sizes ~= '' then
+    local reason_size, group_size, priority = sizes:match('^,(%d+),(%d+),(%-?%d+)')
+    local rest = message.reason
+    message.reason, message.group = rest:sub(1, reason_size), rest:sub(reason_size + 1, reason_size + group_size)
+    message.priority, message.extra = tonumber(priority), rest:sub(reason_size + group_size + 1)
   end
-  return rest:sub(1, reason_size), rest:sub(reason_size + 1)
+  return message
 end
 
 local function visible_time(message)
-  return tonumber(redis.call('ZSCORE', PHASES[message.phase], message.id))
+  return tonumber(redis.call('ZSCORE', PHASES[message.phase], message.id)) % PRIORITY_STEP
 end
 
 local function load_by_key(key)
@@ -61,8 +78,26 @@ local function load_by_key(key)
   return id and load(id)
 end
 
+-- Gives id, score, id, score for the messages of one phase and priority that are visible by a time.
+local function visible_by(time, phase, priority, max)
+  return redis.call('ZRANGE', PHASES[phase], score_of(priority, 0), score_of(priority, time),
+    'BYSCORE', 'LIMIT', '0', decimal(max), 'WITHSCORES')
+end
+
+-- The earliest visible time in a phase, or infinity.
 local function earliest(phase)
-  return tonumber(redis.call('ZRANGE', PHASES[phase], 0, 0, 'WITHSCORES')[2])
+  local time = math.huge
+  for priority = -top_priority(), top_priority() do
+    local score = visible_by(PRIORITY_STEP - 1, phase, priority, 1)[2]
+    time = math.min(time, score and score % PRIORITY_STEP or time)
+  end
+  return time
+end
+
+-- GROUPS holds a group, a zero byte and an id for each message that has a group.
+local function first_of_group(group)
+  local first = redis.call('ZRANGE', GROUPS, '(' .. group .. '\0', '(' .. group .. '\1', 'BYLEX', 'LIMIT', '0', '1')[1]
+  return first and first:sub(#group + 2)
 end
 
 -- luacheck: pop

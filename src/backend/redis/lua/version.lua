@@ -3,7 +3,7 @@
 -- file defines are the contract's constants, which the client puts in front of each script.
 -- luacheck: push ignore 211
 
-local recorded = redis.call('HMGET', KEYS[1], 'version', 'revision', 'min_library')
+local recorded = redis.call('HMGET', KEYS[1], 'version', 'revision', 'min_library', 'has_options')
 -- Format 1 records only its format. A format that is no number is one that this library cannot know.
 local format = recorded[1] and (tonumber(recorded[1]) or FORMAT + 1)
 local revision = format and format >= FORMAT and tonumber(recorded[2]) or format

@@ -1,1 +1,3 @@
-UPDATE dueq_message SET visible_ms = ?2, due_ms = ?2, changed_ms = ?3 WHERE id = ?1;
+UPDATE dueq_message
+SET visible_ms = ?2, due_ms = CASE WHEN receipt = 0 THEN ?2 ELSE due_ms END, changed_ms = ?3
+WHERE id = ?1;

@@ -12,11 +12,14 @@ ALTER TABLE dueq_message RENAME COLUMN body TO small_body;
 
 -- The row of dueq_body that holds a large body. The column small_body is then empty.
 ALTER TABLE dueq_message ADD COLUMN body_id INTEGER;
--- When the message was last sent, rescheduled, claimed or ended.
+-- When the message was last sent, rescheduled, claimed, ended or made the first of its group.
 ALTER TABLE dueq_message ADD COLUMN changed_ms INTEGER NOT NULL DEFAULT 0;
 ALTER TABLE dueq_message ADD COLUMN priority INTEGER NOT NULL DEFAULT 0;
 -- A message that waits behind another of its group has phase 3.
 ALTER TABLE dueq_message ADD COLUMN group_key BLOB;
+
+DROP INDEX IF EXISTS dueq_message_by_time;
+CREATE INDEX dueq_message_by_priority ON dueq_message (queue, phase, priority DESC, visible_ms);
 
 CREATE INDEX dueq_message_by_group ON dueq_message (queue, group_key, id)
 WHERE group_key IS NOT NULL;
@@ -34,6 +37,15 @@ BEGIN
     DELETE FROM dueq_body WHERE id = old.body_id;
 END;
 
+-- However the first message of a group is deleted, the next takes its place.
+CREATE TRIGGER dueq_advance_group AFTER DELETE ON dueq_message
+WHEN old.group_key IS NOT NULL AND old.phase <> 3
+BEGIN
+    UPDATE dueq_message
+    SET phase = 0, changed_ms = CAST(round((julianday('now') - 2440587.5) * 86400000) AS INTEGER)
+    WHERE id = (SELECT min(id) FROM dueq_message WHERE queue = old.queue AND group_key = old.group_key) AND phase = 3;
+END;
+
 -- A queue has a row here only if it has been paused or limited.
 CREATE TABLE dueq_setting (
     queue           BLOB    NOT NULL PRIMARY KEY,
@@ -49,12 +61,14 @@ CREATE TABLE dueq_schedule (
     name       BLOB    NOT NULL,
     cron       TEXT    NOT NULL,
     time_zone  TEXT    NOT NULL,
-    -- The time of the next run, and the message that stands for it.
     next_ms    INTEGER NOT NULL,
-    message_id INTEGER,
+    -- It changes whenever the rule or the time of the next run does.
+    token      INTEGER NOT NULL,
     body       BLOB    NOT NULL,
     PRIMARY KEY (queue, name)
 );
+
+CREATE INDEX dueq_schedule_by_time ON dueq_schedule (queue, next_ms);
 
 -- The keys of order_sequence that dueq started. It tells those of other sequences from ones that may
 -- be counting order numbers.

@@ -1,0 +1,27 @@
+-- Internal. Stores the messages of a request one by one, and gives their statuses. A set would fail as a whole on a
+-- key that another transaction had just taken.
+-- Part: queues
+CREATE PROCEDURE dbo.dueq_send_items
+    @queue VARBINARY($(MAX_NAME)), @count BIGINT, @items VARBINARY(MAX), @data VARBINARY(MAX), @statuses VARCHAR(2048) OUTPUT
+AS
+BEGIN
+    SET NOCOUNT ON;
+    DECLARE @now BIGINT = dbo.dueq_now(), @place INT = 0, @width INT = (DATALENGTH(@items) - 1) / @count, @status INT;
+    DECLARE @fields VARCHAR(8000), @key VARBINARY($(MAX_KEY)), @group VARBINARY($(MAX_KEY)), @body VARBINARY(MAX);
+    DECLARE @due_ms BIGINT, @priority SMALLINT, @replaces BIT;
+
+    SET @statuses = '';
+    WHILE @place < @count
+    BEGIN
+        SET @fields = CAST(SUBSTRING(@items, @place * @width + 2, @width - 1) AS VARCHAR(8000));
+        SELECT @key = SUBSTRING(@data, CAST(JSON_VALUE(@fields, '$.key_at') AS INT), CAST(JSON_VALUE(@fields, '$.key_size') AS INT)),
+               @group = SUBSTRING(@data, CAST(JSON_VALUE(@fields, '$.group_at') AS INT), CAST(JSON_VALUE(@fields, '$.group_size') AS INT)),
+               @body = SUBSTRING(@data, CAST(JSON_VALUE(@fields, '$.body_at') AS INT), CAST(JSON_VALUE(@fields, '$.body_size') AS INT)),
+               @due_ms = COALESCE(CAST(JSON_VALUE(@fields, '$.delay_ms') AS BIGINT) + @now, CAST(JSON_VALUE(@fields, '$.due_ms') AS BIGINT)),
+               @priority = COALESCE(CAST(JSON_VALUE(@fields, '$.priority') AS SMALLINT), 0),
+               @replaces = COALESCE(CAST(JSON_VALUE(@fields, '$.replaces') AS INT), 0);
+        EXEC @status = dbo.dueq_send_one @queue, @key, @body, @due_ms, @now, @priority, @group, @replaces;
+        SET @statuses = @statuses + CASE WHEN @place > 0 THEN ',' ELSE '' END + CAST(@status AS VARCHAR(8));
+        SET @place += 1;
+    END;
+END;

@@ -1,0 +1,1 @@
+DELETE FROM dueq_body WHERE id = (SELECT body_id FROM dueq_message WHERE id = ?1);

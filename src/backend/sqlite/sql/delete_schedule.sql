@@ -1,0 +1,1 @@
+DELETE FROM dueq_schedule WHERE queue = ?1 AND name = ?2;

@@ -1,0 +1,130 @@
+//! Schedules. The store keeps each one's next time. A receiver that finds it due sends the run and
+//! moves the time on in one commit, which only one receiver can make.
+
+use super::Queue;
+use super::cron::Cron;
+use crate::store::contract::{
+    Action, Body, Key, MAX_BODY, RUN_KEY_START, ScheduleName, ScheduleRow, check_size,
+};
+use crate::sys::time_zone;
+use crate::time::{self, Deadline, LATEST_MS};
+use crate::{Error, Result};
+use jiff::Timestamp;
+use std::time::Instant;
+
+/// A schedule, as it was when looked at.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Schedule {
+    /// Unique within its queue.
+    pub name: Vec<u8>,
+    /// Its cron expression.
+    pub cron: String,
+    /// The IANA zone in which that is read.
+    pub time_zone: String,
+    /// The time of its next run. It is in the past while nobody receives.
+    pub next_unix_ms: i64,
+    /// The size of the body that each run has.
+    pub body_len: usize,
+}
+
+impl Queue {
+    /// Sends `body` at each time of a cron expression. Declaring it again changes nothing, unless the
+    /// rule or the body differs. Without a zone it takes this system's, and stores its name.
+    pub fn schedule(
+        &self,
+        name: &[u8],
+        cron: &str,
+        time_zone: Option<&str>,
+        body: &[u8],
+    ) -> Result<()> {
+        check_size(body.len(), MAX_BODY, "body_len")?;
+        let (name, body) = (ScheduleName::new(name, "name")?, Body::new(body)?);
+        let time_zone = time_zone.map_or_else(time_zone::iana_name, |zone| Ok(zone.into()))?;
+        let cron = Cron::new(cron, &time_zone)?;
+        let (deadline, mut latency_ms) = (Deadline::after(self.store_timeout()), 0);
+        while !deadline.has_passed() {
+            let started = Instant::now();
+            let next_ms = cron.next_after(self.setting()?.now_ms + latency_ms);
+            if next_ms == LATEST_MS {
+                return Err(Error::Invalid(format!(
+                    "cron {:?} has no time to come",
+                    cron.rule.cron
+                )));
+            }
+            let (name, rule, body) = (name.clone(), cron.rule.clone(), body.clone());
+            match self.apply(Action::Schedule { name, rule, body, next_ms }) {
+                Err(Error::TooLate) => latency_ms = time::millis_rounded_up(started.elapsed()),
+                declared => return declared,
+            }
+        }
+        Err(Error::Unavailable("the schedule's next time kept passing before it was stored".into()))
+    }
+
+    /// Removes a schedule, and its runs that have not been delivered. Fails with `NotFound`.
+    pub fn unschedule(&self, name: &[u8]) -> Result<()> {
+        // A time starts with a digit, and a colon is the next character after those.
+        let action = Action::Unschedule {
+            name: ScheduleName::new(name, "name")?,
+            runs: run_key(name, "")?..run_key(name, ":")?,
+        };
+        loop {
+            match self.apply(action.clone()) {
+                Err(Error::TooLate) => {}
+                removed => return removed,
+            }
+        }
+    }
+
+    /// The queue's schedules, in the byte order of their names.
+    pub fn schedules(&self) -> Result<Vec<Schedule>> {
+        let shown = |ScheduleRow { name, rule, next_ms, body_len, .. }| Schedule {
+            name,
+            cron: rule.cron,
+            time_zone: rule.time_zone,
+            next_unix_ms: next_ms,
+            body_len,
+        };
+        let mut schedules = Vec::from_iter(self.schedule_rows(false)?.into_iter().map(shown));
+        schedules.sort_by(|a, b| a.name.cmp(&b.name));
+        Ok(schedules)
+    }
+
+    /// Sends a run for each schedule that is due. A rule that this host cannot read holds up no other.
+    pub(super) fn run_due_schedules(&self) -> Result<()> {
+        let mut unreadable = Ok(());
+        for row in self.schedule_rows(true)? {
+            match run_of(&row) {
+                Ok(run) => match self.apply(run) {
+                    Ok(()) | Err(Error::LeaseLost) => {}
+                    failure => return failure,
+                },
+                Err(error) => {
+                    let name = String::from_utf8_lossy(&row.name);
+                    unreadable =
+                        Err(Error::Store(format!("the schedule {name:?} cannot run: {error}")));
+                }
+            }
+        }
+        unreadable
+    }
+
+    fn schedule_rows(&self, only_due: bool) -> Result<Vec<ScheduleRow>> {
+        let name = self.0.name.clone();
+        self.0.store.read(move |connection| connection.schedules(&name, only_due))
+    }
+}
+
+/// The next time counts from now, so all the times that were missed give this one run.
+fn run_of(row: &ScheduleRow) -> Result<Action> {
+    let time = Timestamp::from_second(row.next_ms / 1000).unwrap_or_default();
+    Ok(Action::Run {
+        name: ScheduleName::new(&row.name, "name")?,
+        token: row.token,
+        key: run_key(&row.name, &time.to_string())?,
+        next_ms: Cron::new(&row.rule.cron, &row.rule.time_zone)?.next_after(row.now_ms),
+    })
+}
+
+fn run_key(name: &[u8], time: &str) -> Result<Key> {
+    Key::new(&[RUN_KEY_START.as_bytes(), name, b"@", time.as_bytes()].concat(), "name")
+}

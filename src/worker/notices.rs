@@ -1,0 +1,37 @@
+//! What a log hears about one message. Users' bytes are quoted and escaped, so each notice is one line.
+
+use crate::{Error, Message};
+use std::ffi::CStr;
+use std::time::Duration;
+
+/// `None` unless the delivery has made its message dead.
+pub fn of_death(message: &Message) -> Option<Error> {
+    let reason =
+        message.died_of()?.as_ref().map(|reason| format!(": {}", quoted(reason.as_c_str())));
+    let group = message.group().map(|group| format!(", and holds the group {}", quoted(group)));
+    Some(Error::Died(format!(
+        "{} is dead after attempt {}{}{}",
+        name(message),
+        message.attempt(),
+        group.unwrap_or_default(),
+        reason.unwrap_or_default()
+    )))
+}
+
+pub fn of_overrun(message: &Message, max_run: Duration) -> Error {
+    let fate = if message.dies_by_lapse() { "is dead" } else { "comes again" };
+    Error::Overran(format!(
+        "the callback for {} has run for more than {} ms, so its lease is no longer extended: it {fate} when that lapses",
+        name(message),
+        max_run.as_millis()
+    ))
+}
+
+fn name(message: &Message) -> String {
+    let key = message.key().map(|key| format!(" (key {})", quoted(key))).unwrap_or_default();
+    format!("message {}{key} of the queue {}", message.id(), quoted(message.queue_name()))
+}
+
+fn quoted(text: &CStr) -> String {
+    format!("{:?}", text.to_string_lossy())
+}

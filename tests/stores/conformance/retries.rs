@@ -1,0 +1,158 @@
+//! Retry schedules, reasons, deferring, and what workers and feeds make of them.
+
+use super::{EVEN_RETRYING, counts, in_group, send_with, take};
+use crate::support::{EVENTUALLY, HOUR, Target, eventually, ms, unique_name};
+use dueq::{
+    Due, Error, Feed, Log, Outcome, Queue, QueueOptions, RescheduleOptions, State, Workers,
+    WorkersOptions,
+};
+use std::sync::{Arc, Mutex, mpsc};
+use std::thread;
+use std::time::Duration;
+
+fn open(
+    target: &dyn Target,
+    lease: Duration,
+    max_attempts: u32,
+    retry_waits: &[Duration],
+) -> Queue {
+    let options = QueueOptions { lease, max_attempts, retry_waits: retry_waits.into() };
+    Queue::open(&target.store(), unique_name(), &options).unwrap()
+}
+
+/// The whole hours until the message "k" is visible, to the nearest.
+fn hours_left(target: &dyn Target, queue: &Queue) -> i64 {
+    let left_ms =
+        queue.find_key(b"k").unwrap().visible_unix_ms() - target.store().unix_ms().unwrap();
+    (left_ms + 1_800_000) / 3_600_000
+}
+
+fn listening() -> (Log, mpsc::Receiver<dueq::Result<()>>) {
+    let (tell, heard) = mpsc::channel();
+    (Arc::new(move |event| _ = tell.send(event)), heard)
+}
+
+cases! {
+    on dyn Target;
+
+    fn failures_wait_by_the_schedule_and_keep_their_reason(target) {
+        let queue = open(target, HOUR, 5, &[HOUR, 3 * HOUR, 2 * HOUR]);
+        queue.send(b"", Some(b"k"), Due::At(5)).unwrap();
+        let mut reason = None;
+        for (attempt, hours) in [(1, 1), (2, 3), (3, 2), (4, 2), (5, 0)] {
+            let message = take(&queue);
+            assert_eq!((message.attempt(), message.reason(), message.due_unix_ms()), (attempt, reason.as_deref(), 5));
+            reason = Some(std::ffi::CString::new(format!("HTTP 50{attempt}")).unwrap());
+            message.fail(reason.as_ref().unwrap().as_bytes()).unwrap();
+            assert_eq!((hours_left(target, &queue), queue.find_key(b"k").unwrap().reason()), (hours, reason.as_deref()));
+            assert_eq!(queue.reschedule(b"k", Due::NOW), Err(Error::TooLate));
+            assert_eq!(queue.reschedule_with(b"k", Due::NOW, EVEN_RETRYING).is_ok(), attempt < 5);
+        }
+        assert_eq!((counts(&queue), queue.list(State::Dead, None, 1).unwrap()[0].reason()), ([0, 0, 0, 1], Some(c"HTTP 505")));
+    }
+
+    fn without_a_schedule_a_failure_backs_off(target) {
+        let queue = target.queue();
+        queue.send(b"", None, Due::NOW).unwrap();
+        let (message, before) = (take(&queue), target.store().unix_ms().unwrap());
+        assert_fails!(message.fail(&[b'x'; 4097]), TooLarge, "reason");
+        message.fail(b"").unwrap();
+        let entry = queue.find_id(message.id()).unwrap();
+        assert!(entry.visible_unix_ms() >= before + 1000 && entry.reason().is_none());
+        assert_eq!((queue.retry_now(&entry), queue.retry_now(&entry)), (Ok(()), Err(Error::NotFound)));
+        assert_eq!(take(&queue).attempt(), 2);
+    }
+
+    fn deferring_uses_no_attempt_and_keeps_the_last_failure(target) {
+        let queue = open(target, HOUR, 2, &[Duration::ZERO]);
+        queue.send(b"", Some(b"k"), Due::NOW).unwrap();
+        take(&queue).fail(b"refused").unwrap();
+        for _ in 0..3 {
+            let message = take(&queue);
+            assert_eq!((message.attempt(), message.reason(), message.defer(2 * HOUR)), (2, Some(c"refused"), Ok(())));
+            assert_eq!((message.defer(HOUR), hours_left(target, &queue)), (Err(Error::LeaseLost), 2));
+            let only_later = RescheduleOptions { only_later: true, even_retrying: true };
+            assert_eq!((queue.reschedule_with(b"k", Due::In(HOUR), only_later), hours_left(target, &queue)), (Ok(()), 2));
+            queue.reschedule_with(b"k", Due::NOW, EVEN_RETRYING).unwrap();
+        }
+        let _held = take(&queue);
+        assert_eq!(queue.reschedule_with(b"k", Due::NOW, EVEN_RETRYING), Err(Error::TooLate));
+    }
+
+    fn a_lapse_is_the_last_failure_too(target) {
+        let queue = open(target, HOUR, 9, &[Duration::ZERO]);
+        queue.send(b"", Some(b"k"), Due::NOW).unwrap();
+        take(&queue).fail(b"refused").unwrap();
+        take(&queue).extend(Duration::ZERO).unwrap();
+        let (entry, message) = (queue.find_key(b"k").unwrap(), take(&queue));
+        assert!(entry.reason() == message.reason() && message.reason().unwrap().to_str().unwrap().contains("lapsed"));
+    }
+
+    fn stats_give_the_age_of_the_oldest_lease_however_it_is_extended(target) {
+        let queue = target.queue();
+        (0..2).for_each(|_| queue.send(b"", None, Due::NOW).unwrap());
+        assert_eq!(queue.stats().unwrap().oldest_lease_age_ms, 0);
+        let old = take(&queue);
+        thread::sleep(ms(300));
+        let new = take(&queue);
+        old.extend(HOUR).unwrap();
+        assert!((299..600_000).contains(&queue.stats().unwrap().oldest_lease_age_ms));
+        assert_eq!((old.retry(HOUR), new.extend(Duration::ZERO), queue.stats().unwrap().oldest_lease_age_ms), (Ok(()), Ok(()), 0));
+    }
+
+    fn workers_use_the_schedule_and_the_log_hears_of_each_death(target) {
+        let (queue, (log, heard), reasons) = (open(target, HOUR, 3, &[Duration::ZERO]), listening(), Arc::new(Mutex::new(Vec::new())));
+        send_with(&queue, "fails", Due::NOW, in_group("order\n1")).unwrap();
+        ["buried", "buries itself", "done"].into_iter().for_each(|key| queue.send(key.as_bytes(), Some(key.as_bytes()), Due::NOW).unwrap());
+        let seen = Arc::clone(&reasons);
+        let workers = Workers::on_queue(&queue, 2, log, move |message| match message.body() {
+            b"fails" => {
+                seen.lock().unwrap().push(message.reason().map(ToOwned::to_owned));
+                Outcome::Retry(format!("try {}", message.attempt()).into())
+            }
+            b"buried" => Outcome::Bury(b"bad \x1b".into()),
+            b"buries itself" => message.bury(b"").map(|()| Outcome::Done).unwrap(),
+            _ => Outcome::Done,
+        });
+        eventually("three deaths", || counts(&queue) == [0, 0, 0, 3]);
+        workers.unwrap().stop(EVENTUALLY).unwrap();
+        assert_eq!(*reasons.lock().unwrap(), [None, Some(c"try 1".into()), Some(c"try 2".into())]);
+        let deaths = Vec::from_iter(heard.try_iter().map(|event| if let Err(Error::Died(text)) = event { text } else { panic!("{event:?}") }));
+        assert_eq!(deaths.len(), 3);
+        for words in [r#"attempt 3, and holds the group "order\n1": "try 3""#, r#"attempt 1: "bad \u{1b}""#, r#"(key "buries itself")"#] {
+            assert!(deaths.iter().any(|text| text.contains(words)), "{deaths:?}");
+        }
+    }
+
+    fn a_callback_past_its_cap_loses_its_lease_and_the_log_hears_once(target) {
+        let (queue, (log, heard)) = (open(target, ms(1500), 9, &[]), listening());
+        queue.send(b"", Some(b"k"), Due::NOW).unwrap();
+        let (release, stuck) = mpsc::channel::<()>();
+        let (options, stuck) = (WorkersOptions { threads: 1, max_run: Some(ms(200)) }, Mutex::new(stuck));
+        let workers = Workers::on_queue(&queue, options, log, move |_| {
+            let _ = stuck.lock().unwrap().recv();
+            Outcome::Done
+        }).unwrap();
+        assert_fails!(heard.recv_timeout(ms(30_000)).unwrap(), Overran, "(key \"k\")");
+        let again = queue.receive(EVENTUALLY).unwrap();
+        assert_eq!((again.attempt(), again.ack()), (2, Ok(())));
+        drop(release);
+        assert_eq!((workers.stop(EVENTUALLY), Vec::from_iter(heard.try_iter())), (Ok(()), vec![Err(Error::LeaseLost)]));
+    }
+
+    fn a_feed_fails_by_the_schedule_and_defers(target) {
+        let queue = open(target, HOUR, 9, &[3 * HOUR]);
+        queue.send(b"", Some(b"k"), Due::NOW).unwrap();
+        let feed = Feed::new(&queue, 1).unwrap();
+        for (outcome, hours, attempts) in [(Outcome::Retry(b"refused".into()), 3, 1), (Outcome::Defer(5 * HOUR), 5, 1)] {
+            let mut next = Err(Error::Empty);
+            eventually("a delivery", || { next = feed.next(); next.is_ok() });
+            assert_fails!(feed.end(next.as_ref().unwrap(), Outcome::Defer(Duration::MAX)), Invalid, "delay_ms");
+            feed.end(&next.unwrap(), outcome).unwrap();
+            eventually("its ending", || counts(&queue) == [0, 1, 0, 0]);
+            let entry = queue.find_key(b"k").unwrap();
+            assert_eq!((hours_left(target, &queue), entry.attempts(), entry.reason()), (hours, attempts, Some(c"refused")));
+            queue.retry_now(&entry).unwrap();
+        }
+    }
+}
