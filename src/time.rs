@@ -45,10 +45,14 @@ pub(crate) fn unix_millis() -> i64 {
 
 /// The zone with this IANA name.
 pub(crate) fn zone_named(name: &str) -> Result<TimeZone> {
+    // Small container images have no zone files.
+    if ["UTC", "Etc/UTC"].iter().any(|utc| utc.eq_ignore_ascii_case(name)) {
+        return Ok(TimeZone::UTC);
+    }
     // Not jiff's global database, whose cache a leak checker would report in the host.
     TimeZoneDatabase::from_env().get(name).map_err(|_| {
         Error::Invalid(format!(
-            "time_zone {name:?} is not in this system's tzdata: use a name such as Asia/Shanghai"
+            "time_zone {name:?} is not in this system's tzdata: install that, or use a name such as Asia/Shanghai"
         ))
     })
 }

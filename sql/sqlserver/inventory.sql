@@ -8,7 +8,7 @@ WHERE schema_id = SCHEMA_ID('dbo') AND (LEFT(name, 5) = 'dueq_' OR name IN ('ord
   AND (name <> 'dueq_schema' OR OBJECT_DEFINITION(OBJECT_ID('dbo.dueq_info')) IS NOT NULL)
 UNION ALL
 SELECT CAST(wanted AS VARBINARY(130)), NULL
-FROM (VALUES ('dueq_message_by_time'), ('dueq_message_by_key')) AS expected (wanted)
+FROM (VALUES ('dueq_message_by_priority'), ('dueq_message_by_key'), ('dueq_message_by_group')) AS expected (wanted)
 WHERE EXISTS (SELECT * FROM sys.indexes
               WHERE object_id = OBJECT_ID('dbo.dueq_message')
                 -- Bytes need no collation, and that of the catalogue may differ from that of the database.

@@ -29,7 +29,7 @@ pub struct dueq_stats {
     pub delayed: u64,
     pub leased: u64,
     pub dead: u64,
-    /// How long the oldest ready message has been ready, or 0 if none is.
+    /// How long the oldest ready message has been due, or 0 if none is ready.
     pub oldest_ready_age_ms: i64,
     pub behind: u64,
     /// How long ago the oldest leased message was received, or 0 if none is leased.

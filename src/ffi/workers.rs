@@ -41,7 +41,7 @@ pub type dueq_item_fn = Option<unsafe extern "C" fn(context: *mut c_void, item: 
 
 /// Hears of the failure that begins an outage, of DUEQ_OK when it ends, of DUEQ_LEASE_LOST for a
 /// message that may be handled twice, of DUEQ_OVERRAN, and of DUEQ_DIED for each message that these
-/// workers make dead. It runs on the workers' threads.
+/// workers make dead. Nothing hears of one that dies with its process. It runs on the workers' threads.
 pub type dueq_log_fn =
     Option<unsafe extern "C" fn(context: *mut c_void, status: c_int, text: *const c_char)>;
 
@@ -55,7 +55,7 @@ pub struct dueq_workers_options {
     pub log: dueq_log_fn,
     /// Once a callback on a durable queue has run this long, its lease is no longer extended and the log
     /// hears DUEQ_OVERRAN. The callback goes on, and its message comes again when the lease lapses.
-    /// Default: no cap.
+    /// It fails unseen while two callbacks hang on it, or one and no other thread is free. Default: no cap.
     pub max_run_ms: i64,
 }
 

@@ -122,11 +122,12 @@ impl Queue {
         }
     }
 
-    /// Makes a message ready that is waiting to come again, and keeps its attempts and its reason. Fails
-    /// with `NotFound` unless it was so when looked at, and has not been delivered since.
+    /// Makes a message ready that is waiting to come again, and keeps its attempts and its reason. It
+    /// also does so for a delayed one that has no key to reschedule it by. Fails with `NotFound` for any
+    /// other, and if it has been delivered since it was looked at.
     pub fn retry_now(&self, Entry(row): &Entry) -> Result<()> {
         let Row { receipt, phase, attempts, .. } = *row;
-        if phase != Phase::Waiting || receipt.token == 0 {
+        if phase != Phase::Waiting || (receipt.token == 0 && row.key.is_some()) {
             return Err(Error::NotFound);
         }
         let reason = row.reason.clone();

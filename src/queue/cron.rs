@@ -1,7 +1,7 @@
 //! The times of a cron expression in a time zone.
 
 use crate::store::contract::{MAX_CRON, MAX_ZONE, Rule, check_size};
-use crate::time::{self, LATEST_MS};
+use crate::time::LATEST_MS;
 use crate::{Error, Result};
 use croner::parser::{CronParser, FixedTimeRule, Year};
 use jiff::tz::TimeZone;
@@ -15,15 +15,16 @@ pub struct Cron {
 }
 
 impl Cron {
-    pub fn new(cron: &str, time_zone: &str) -> Result<Self> {
+    pub fn new(cron: &str, zone: TimeZone) -> Result<Self> {
         check_size(cron.len(), MAX_CRON, "cron")?;
+        let time_zone = zone.iana_name().unwrap_or_default().to_owned();
         check_size(time_zone.len(), MAX_ZONE, "time_zone")?;
         let cron = Vec::from_iter(cron.split_whitespace()).join(" ").to_ascii_uppercase();
         let parse = |rule| {
             let parser = CronParser::builder().year(Year::Disallowed).fixed_time_rule(rule).build();
             parser.parse(&cron).map_err(|error| {
                 Error::Invalid(format!(
-                    "cron {cron:?} is not five fields, or six with seconds first: {}",
+                    "cron {cron:?} is not valid as five fields, or six with seconds first: {}",
                     error.to_string().escape_debug()
                 ))
             })
@@ -34,8 +35,6 @@ impl Cron {
         if (0..24).all(|hour| expression.pattern.hour_match(hour).is_ok_and(|matches| matches)) {
             expression = parse(FixedTimeRule::SingleValue)?;
         }
-        let zone = time::zone_named(time_zone.trim())?;
-        let time_zone = zone.iana_name().unwrap_or(time_zone).into();
         Ok(Self { expression, zone, rule: Rule { cron, time_zone } })
     }
 
@@ -54,7 +53,7 @@ mod tests {
 
     /// The next times, in UTC. Each search starts just after the time before, as a receiver's does.
     fn times(cron: &str, zone: &str, start: &str, count: usize) -> Vec<String> {
-        let cron = Cron::new(cron, zone).unwrap();
+        let cron = Cron::new(cron, crate::time::zone_named(zone).unwrap()).unwrap();
         let mut time = start.parse::<Timestamp>().unwrap().as_millisecond();
         let mut next = || {
             time = cron.next_after(time + 7);
@@ -115,9 +114,9 @@ mod tests {
         for cron in
             ["", "* * * *", "* * * * * * *", "60 * * * *", "*/0 * * * *", "0 9 * * 一", "\x1b"]
         {
-            let error = Cron::new(cron, "UTC").err().unwrap();
+            let error = Cron::new(cron, TimeZone::UTC).err().unwrap();
             assert!(matches!(&error, Error::Invalid(text) if !text.contains('\x1b')), "{error}");
         }
-        assert_eq!(Cron::new("0 0 30 2 *", "UTC").unwrap().next_after(0), LATEST_MS);
+        assert_eq!(Cron::new("0 0 30 2 *", TimeZone::UTC).unwrap().next_after(0), LATEST_MS);
     }
 }

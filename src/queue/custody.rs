@@ -2,6 +2,7 @@
 
 use super::Message;
 use super::delivery::{Custody, Delivery};
+use super::message::LAPSE_REASON;
 use crate::store::contract::{Action, Phase, Reason};
 use std::sync::atomic::{AtomicBool, Ordering::SeqCst};
 use std::sync::{Arc, Weak};
@@ -103,21 +104,35 @@ impl Message {
         self.mark_ended();
     }
 
-    /// The reason, or the lack of one, with which this delivery has made its message dead.
-    pub(crate) fn died_of(&self) -> Option<&Option<Reason>> {
-        self.0.custody.died_of.get()
+    pub(crate) fn mark_dead_by_lapse(&self) {
+        self.0
+            .custody
+            .died_of
+            .get_or_init(|| Reason::stored(LAPSE_REASON.to_bytes()).ok().flatten());
+    }
+
+    /// The reason, or the lack of one, with which this delivery has made its message dead. It gives that once.
+    pub(crate) fn take_death(&self) -> Option<&Option<Reason>> {
+        self.0.custody.died_of.get().filter(|_| !self.0.custody.was_death_taken.swap(true, SeqCst))
     }
 
     /// True once only, when its handler has run for longer than `max_run`.
     pub(crate) fn starts_to_overrun(&self, max_run: Duration) -> bool {
-        let Custody { is_in_handler, has_overrun, .. } = &self.0.custody;
-        is_in_handler.load(SeqCst)
-            && self.shown_at().is_some_and(|shown_at| shown_at.elapsed() > max_run)
-            && !has_overrun.swap(true, SeqCst)
+        let starts = self.is_in_handler()
+            && !self.has_overrun()
+            && self.shown_at().is_some_and(|shown_at| shown_at.elapsed() > max_run);
+        if starts {
+            self.set(&self.0.custody.has_overrun, true);
+        }
+        starts
     }
 
     pub(crate) fn has_overrun(&self) -> bool {
         self.0.custody.has_overrun.load(SeqCst)
+    }
+
+    pub(crate) fn is_in_handler(&self) -> bool {
+        self.0.custody.is_in_handler.load(SeqCst)
     }
 
     fn set(&self, flag: &AtomicBool, value: bool) {

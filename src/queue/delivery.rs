@@ -32,6 +32,7 @@ pub(super) struct Custody {
     pub has_ended: AtomicBool,
     /// It is set if the delivery ended by making its message dead.
     pub died_of: OnceLock<Option<Reason>>,
+    pub was_death_taken: AtomicBool,
 }
 
 impl Drop for Delivery {

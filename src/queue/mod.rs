@@ -108,6 +108,7 @@ struct Shared {
     parent: Option<Queue>,
     watchers: Arc<Turn>,
     poll_interval: receive::PollInterval,
+    run_failures: schedule::RunFailures,
     /// It is notified when one of this handle's deliveries is shown, ends or is dropped, and on closing.
     deliveries_changed: Event,
 }
@@ -127,6 +128,7 @@ impl Queue {
             parent: None,
             watchers: store.turn(&name),
             poll_interval: receive::PollInterval::default(),
+            run_failures: schedule::RunFailures::default(),
             name,
         })))
     }
@@ -180,6 +182,7 @@ impl Queue {
             parent: Some(self.clone()),
             watchers: Arc::clone(&self.0.watchers),
             poll_interval: receive::PollInterval::default(),
+            run_failures: schedule::RunFailures::default(),
             deliveries_changed: Event::default(),
         }))
     }

@@ -59,13 +59,9 @@ impl Queue {
         let claim = || self.0.store.claim(&self.0.name, max, self.0.policy, || self.check_open());
         let (mut claimed, has_due_schedule) = claim()?;
         if has_due_schedule {
-            // A schedule that failed is still due at the next claim, so it need not fail a delivery.
-            let ran = self.run_due_schedules();
+            self.run_due_schedules(claimed.is_empty())?;
             if claimed.is_empty() {
                 claimed = claim()?.0;
-            }
-            if claimed.is_empty() {
-                ran?;
             }
         }
         if claimed.is_empty() {

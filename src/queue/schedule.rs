@@ -10,7 +10,24 @@ use crate::sys::time_zone;
 use crate::time::{self, Deadline, LATEST_MS};
 use crate::{Error, Result};
 use jiff::Timestamp;
+use jiff::tz::TimeZone;
+use std::collections::HashMap;
+use std::sync::atomic::{AtomicI64, Ordering::Relaxed};
 use std::time::Instant;
+
+/// A clock that is set back by up to this much repeats no run. One that is set back further was wrong, and
+/// declaring a schedule again then starts it from the present.
+const LONGEST_STEP_BACK_MS: i64 = 24 * 3_600_000;
+/// After a run has failed, a handle waits this long to try again, and this long to report again.
+const FAILURE_PAUSE_MS: u64 = 1000;
+const REPORT_PAUSE_MS: u64 = 60_000;
+
+/// When a handle last failed to send a run, and when it last said so, in Unix milliseconds.
+#[derive(Default)]
+pub struct RunFailures {
+    failed_ms: AtomicI64,
+    reported_ms: AtomicI64,
+}
 
 /// A schedule, as it was when looked at.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -40,11 +57,15 @@ impl Queue {
         check_size(body.len(), MAX_BODY, "body_len")?;
         let (name, body) = (ScheduleName::new(name, "name")?, Body::new(body)?);
         let time_zone = time_zone.map_or_else(time_zone::iana_name, |zone| Ok(zone.into()))?;
-        let cron = Cron::new(cron, &time_zone)?;
+        let cron = Cron::new(cron, time::zone_named(time_zone.trim())?)?;
         let (deadline, mut latency_ms) = (Deadline::after(self.store_timeout()), 0);
         while !deadline.has_passed() {
             let started = Instant::now();
-            let next_ms = cron.next_after(self.setting()?.now_ms + latency_ms);
+            let now_ms = self.setting()?.now_ms;
+            let (next_ms, latest_ms) = (
+                cron.next_after(now_ms + latency_ms),
+                cron.next_after(now_ms + LONGEST_STEP_BACK_MS),
+            );
             if next_ms == LATEST_MS {
                 return Err(Error::Invalid(format!(
                     "cron {:?} has no time to come",
@@ -52,7 +73,7 @@ impl Queue {
                 )));
             }
             let (name, rule, body) = (name.clone(), cron.rule.clone(), body.clone());
-            match self.apply(Action::Schedule { name, rule, body, next_ms }) {
+            match self.apply(Action::Schedule { name, rule, body, next_ms, latest_ms }) {
                 Err(Error::TooLate) => latency_ms = time::millis_rounded_up(started.elapsed()),
                 declared => return declared,
             }
@@ -89,20 +110,39 @@ impl Queue {
         Ok(schedules)
     }
 
-    /// Sends a run for each schedule that is due. A rule that this host cannot read holds up no other.
-    pub(super) fn run_due_schedules(&self) -> Result<()> {
-        let mut unreadable = Ok(());
+    /// Sends the runs that are due. A failure lasts, so it is given only now and then, and only if
+    /// the receiver `is_idle`. Otherwise one schedule would keep a receiver from waiting for messages.
+    pub(super) fn run_due_schedules(&self, is_idle: bool) -> Result<()> {
+        let (RunFailures { failed_ms, reported_ms }, now) =
+            (&self.0.run_failures, time::unix_millis());
+        if now.abs_diff(failed_ms.load(Relaxed)) < FAILURE_PAUSE_MS {
+            return Ok(());
+        }
+        let Err(failure) = self.send_runs() else { return Ok(()) };
+        failed_ms.store(now, Relaxed);
+        if !is_idle || now.abs_diff(reported_ms.load(Relaxed)) < REPORT_PAUSE_MS {
+            return Ok(());
+        }
+        reported_ms.store(now, Relaxed);
+        Err(failure)
+    }
+
+    /// A rule that this host cannot read holds up no other.
+    fn send_runs(&self) -> Result<()> {
+        let (mut zones, mut unreadable) = (HashMap::new(), Ok(()));
         for row in self.schedule_rows(true)? {
-            match run_of(&row) {
-                Ok(run) => match self.apply(run) {
-                    Ok(()) | Err(Error::LeaseLost) => {}
-                    failure => return failure,
-                },
-                Err(error) => {
-                    let name = String::from_utf8_lossy(&row.name);
-                    unreadable =
-                        Err(Error::Store(format!("the schedule {name:?} cannot run: {error}")));
-                }
+            self.check_open()?;
+            let context =
+                format!("the schedule {:?} cannot run", String::from_utf8_lossy(&row.name));
+            let zone = zones
+                .entry(row.rule.time_zone.clone())
+                .or_insert_with_key(|name| time::zone_named(name));
+            match zone.clone().and_then(|zone| run_of(&row, zone)).map(|run| self.apply(run)) {
+                Ok(Ok(())) => {}
+                // Another receiver is working through the same list.
+                Ok(Err(Error::LeaseLost)) => break,
+                Ok(Err(failure)) => return Err(failure.within(&context)),
+                Err(error) => unreadable = Err(Error::Store(format!("{context}: {error}"))),
             }
         }
         unreadable
@@ -115,13 +155,13 @@ impl Queue {
 }
 
 /// The next time counts from now, so all the times that were missed give this one run.
-fn run_of(row: &ScheduleRow) -> Result<Action> {
+fn run_of(row: &ScheduleRow, zone: TimeZone) -> Result<Action> {
     let time = Timestamp::from_second(row.next_ms / 1000).unwrap_or_default();
     Ok(Action::Run {
         name: ScheduleName::new(&row.name, "name")?,
         token: row.token,
         key: run_key(&row.name, &time.to_string())?,
-        next_ms: Cron::new(&row.rule.cron, &row.rule.time_zone)?.next_after(row.now_ms),
+        next_ms: Cron::new(&row.rule.cron, zone)?.next_after(row.now_ms),
     })
 }
 

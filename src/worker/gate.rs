@@ -1,7 +1,7 @@
 //! Keeps a suspect apart from its consumer's other deliveries, so that a crash names its cause.
 //!
 //! A delivery is in the way until it is at rest or dropped, or until the program has had it for a
-//! whole lease. So a program that holds one for ever slows its consumer, and does not stop it.
+//! whole lease or past its cap. So a program that holds one for ever slows its consumer, and does not stop it.
 
 use super::thread_group::GroupState;
 use crate::queue::WeakMessage;
@@ -88,7 +88,8 @@ impl Gate {
 
 /// The latest time until which the delivery is in the way, or `None` if it no longer is.
 fn in_the_way(delivery: &WeakMessage, lease: Duration) -> Option<Deadline> {
-    let message = delivery.upgrade().filter(|message| !message.is_at_rest())?;
+    let message =
+        delivery.upgrade().filter(|message| !message.is_at_rest() && !message.has_overrun())?;
     let until = message.shown_at().map_or(Deadline::Never, |at| Deadline::At(at).later_by(lease));
     (!until.has_passed()).then_some(until)
 }

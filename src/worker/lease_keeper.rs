@@ -44,15 +44,29 @@ fn keep(consumer: &Consumer, group: &GroupState, max_run: Option<Duration>) {
         }
         if renew_at.has_passed() {
             if let Some(max_run) = max_run {
-                for message in leases.overrunning(max_run) {
-                    (consumer.log)(Err(notices::of_overrun(&message, max_run)));
-                }
+                watch_overruns(consumer, max_run);
             }
             renew(consumer, &leases.older_than(lease / 3));
             renew_at = Deadline::after(interval);
         }
         // It has logged any failure, and what failed stays set aside.
         let _ = retry_blocked(consumer, renew_at);
+    }
+}
+
+fn watch_overruns(consumer: &Consumer, max_run: Duration) {
+    for (message, set_at) in
+        consumer.leases.running().into_iter().filter(|(message, _)| !message.has_ended())
+    {
+        if message.starts_to_overrun(max_run) {
+            (consumer.log)(Err(notices::of_overrun(&message, max_run)));
+        } else if message.has_overrun()
+            && message.dies_by_lapse()
+            && set_at.elapsed() > consumer.queue.lease()
+        {
+            message.mark_dead_by_lapse();
+            consumer.log_death(&message);
+        }
     }
 }
 

@@ -58,11 +58,11 @@ impl Leases {
         old.filter_map(renew).collect()
     }
 
-    /// Gives each delivery once, when its handler has run for longer than `max_run`.
-    pub fn overrunning(&self, max_run: Duration) -> Vec<Message> {
+    /// Gives the deliveries whose handlers are running, and when the lease of each was last set.
+    pub fn running(&self) -> Vec<(Message, Instant)> {
         let held = lock(&self.held);
-        let open = held.iter().filter_map(|(message, _)| message.upgrade());
-        open.filter(|message| !message.has_ended() && message.starts_to_overrun(max_run)).collect()
+        let alive = held.iter().filter_map(|(message, set_at)| Some((message.upgrade()?, *set_at)));
+        alive.filter(|(message, _)| message.is_in_handler()).collect()
     }
 
     pub fn blocked_count(&self) -> usize {

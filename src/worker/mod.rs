@@ -67,6 +67,11 @@ impl Workers {
                 while let Some([message]) = consumer.receive(group, 1).as_deref() {
                     let outcome = match consumer.admit(group, slice::from_ref(message)) {
                         Admission::Show if message.has_ended() => continue,
+                        Admission::Show
+                            if max_run.is_some() && hangs_threads(&consumer, message, count) =>
+                        {
+                            Outcome::Retry(b"an earlier callback for it is still running".into())
+                        }
                         Admission::Show => run_handler(&*handler, message),
                         Admission::HandBack => Outcome::Release,
                         Admission::Skip => continue,
@@ -121,6 +126,15 @@ impl Workers {
     pub fn stop(&self, timeout: Timeout) -> Result<()> {
         self.0.stop(timeout)
     }
+}
+
+/// A message that hangs every handler would take a thread at each attempt. So it gets two at most, and
+/// no second one if that is the last.
+fn hangs_threads(consumer: &Consumer, message: &Message, threads: usize) -> bool {
+    let mut hung = consumer.leases.running();
+    hung.retain(|(other, _)| other.has_overrun());
+    let own = hung.iter().filter(|(other, _)| other.id() == message.id()).count();
+    own > 1 || (own == 1 && hung.len() + 1 >= threads)
 }
 
 fn run_handler(handler: impl Fn(&Message) -> Outcome, message: &Message) -> Outcome {

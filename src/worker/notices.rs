@@ -7,7 +7,7 @@ use std::time::Duration;
 /// `None` unless the delivery has made its message dead.
 pub fn of_death(message: &Message) -> Option<Error> {
     let reason =
-        message.died_of()?.as_ref().map(|reason| format!(": {}", quoted(reason.as_c_str())));
+        message.take_death()?.as_ref().map(|reason| format!(": {}", quoted(reason.as_c_str())));
     let group = message.group().map(|group| format!(", and holds the group {}", quoted(group)));
     Some(Error::Died(format!(
         "{} is dead after attempt {}{}{}",

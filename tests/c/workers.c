@@ -34,6 +34,8 @@ static int act_on_body(void *context, dueq_message *message, char *reason, size_
 static void count_logs(void *context, int status, const char *text)
 {
     (void)context;
+    if (status == DUEQ_DIED)
+        return;
     fprintf(stderr, "%s: %s\n", dueq_status_name(status), text);
     wrong++;
 }

@@ -14,6 +14,9 @@ use std::process::Command;
 const AGES_MS: i64 = 200_000_000_000_000;
 const LATEST_MS: i64 = 253_402_300_799_999;
 
+const LAPSED: &std::ffi::CStr =
+    c"the lease of its last attempt lapsed: its receiver crashed, hung or lost the store";
+
 pub fn register(suite: &mut Suite) {
     suite.group("formats", || ()).cases(CASES);
 }
@@ -33,7 +36,7 @@ fn check_version_1(store: &Store, written_ms: [i64; 5]) {
         ("exhausted", State::Dead, 1, 2000, None),
         ("leased", State::Leased, 1, 3000, None),
         ("retrying", State::Delayed, 1, 4000, None),
-        ("lapsed", State::Ready, 1, 5000, None),
+        ("lapsed", State::Ready, 1, 5000, Some(LAPSED)),
         ("delayed", State::Delayed, 0, LATEST_MS, None),
     ];
     let [buried, exhausted, leased, retrying, lapsed] = written_ms;

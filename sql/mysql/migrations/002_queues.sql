@@ -18,6 +18,7 @@ CREATE TABLE IF NOT EXISTS dueq_group (
     group_key  VARBINARY(265) NOT NULL,
     message_id BIGINT NOT NULL,
     -- In the group's own row: its first message, and the last that was sent. Both are 0 while it is empty.
+    -- In a message's row, tail_id is -1 until its send has been made.
     head_id    BIGINT NOT NULL DEFAULT 0,
     tail_id    BIGINT NOT NULL DEFAULT 0,
     PRIMARY KEY (queue, group_key, message_id)

@@ -101,7 +101,7 @@ BEGIN
     ELSEIF v_count = 0 THEN
         CALL dueq_clear_leftover(p_queue, v_now);
     ELSEIF v_allowed > 0 THEN
-        CALL dueq_spend(p_queue, v_now, v_count, v_found);
+        CALL dueq_spend(p_queue, v_count, v_starts_ms, v_found);
     END IF;
     CALL dueq_answer(CONCAT(v_bytes, ',', (v_max > 0 AND v_next_run_ms <= v_now) IS TRUE));
     COMMIT;

@@ -31,8 +31,8 @@ BEGIN
 
         -- The delivery is counted first, so that a call that is killed cannot pass the limit.
         IF v_old_token IS NOT NULL AND NOT v_is_counted THEN
-            CALL dueq_spend(p_queue, p_now, 1, v_is_counted);
-            SET p_status = IF(v_is_counted, NULL, $(EMPTY));
+            CALL dueq_spend(p_queue, 1, v_starts_ms, v_is_counted);
+            SET p_status = IF(v_is_counted, NULL, $(EMPTY)), p_end_ms = p_end_ms - p_now + v_starts_ms, p_now = v_starts_ms;
         END IF;
         IF v_old_token IS NOT NULL AND v_is_counted THEN
             -- Outside a transaction the lock has ended, so this checks again. Until it, the body could be replaced.

@@ -16,8 +16,9 @@ BEGIN
         -- Nothing would delete the row of a large body once its message had a small one.
         IF v_size > $(SMALL_BODY) AND LENGTH(p_body) <= $(SMALL_BODY) THEN
             UPDATE dueq_message AS m STRAIGHT_JOIN dueq_body AS b SET m.body = b.body
-            WHERE m.id = p_id AND b.id = p_id AND m.body_size > LENGTH(m.body);
-            DELETE b FROM dueq_message AS m STRAIGHT_JOIN dueq_body AS b WHERE m.id = p_id AND b.id = p_id AND m.body_size = LENGTH(m.body);
+            WHERE m.id = p_id AND b.id = p_id AND m.token = 0 AND m.body_size > LENGTH(m.body);
+            DELETE b FROM dueq_message AS m STRAIGHT_JOIN dueq_body AS b
+            WHERE m.id = p_id AND b.id = p_id AND m.token = 0 AND m.body_size = LENGTH(m.body);
         END IF;
         -- changed_ms always changes, since ROW_COUNT() may leave out a row that stays the same.
         UPDATE dueq_message
@@ -29,7 +30,10 @@ BEGIN
         CALL dueq_move_body(p_id, p_in_transaction);
     ELSEIF v_size > $(SMALL_BODY) AND NOT p_in_transaction THEN
         -- The send of the old body may have been moving it meanwhile.
-        DELETE b FROM dueq_body AS b LEFT JOIN dueq_message AS m ON m.id = p_id
-        WHERE b.id = p_id AND COALESCE(m.body_size, 0) <= $(SMALL_BODY);
+        DELETE b FROM dueq_message AS m STRAIGHT_JOIN dueq_body AS b WHERE m.id = p_id AND b.id = p_id AND m.body_size <= $(SMALL_BODY);
+        SELECT COUNT(*) INTO v_size FROM dueq_message WHERE id = p_id;
+        IF v_size = 0 THEN
+            DELETE FROM dueq_body WHERE id = p_id;
+        END IF;
     END IF;
 END

@@ -1,5 +1,5 @@
--- Stores a schedule, or only its body if it has this rule. It answers -6 for a new rule whose next time has passed.
--- Fields: name, cron, time_zone, body, next_ms, new_token.
+-- Stores a schedule, or only its body if it has this rule and a next time up to latest_ms. Otherwise it answers -6 if
+-- next_ms has passed. Fields: name, cron, time_zone, body, next_ms, latest_ms, new_token.
 -- Part: queues
 CREATE PROCEDURE dueq_schedule_set(
     p_library BIGINT, p_queue VARBINARY($(MAX_NAME)), p_count BIGINT, p_items LONGBLOB, p_data LONGBLOB)
@@ -19,7 +19,8 @@ BEGIN
 
     CALL dueq_begin(p_library, p_count, v_now);
     CALL dueq_add_queue(p_queue);
-    SELECT MAX(cron = v_cron AND time_zone = v_zone) INTO v_is_same FROM dueq_schedule WHERE queue = p_queue AND name = v_name FOR UPDATE;
+    SELECT MAX(cron = v_cron AND time_zone = v_zone AND next_ms <= CAST(JSON_VALUE(v_items, '$[0].latest_ms') AS SIGNED))
+    INTO v_is_same FROM dueq_schedule WHERE queue = p_queue AND name = v_name FOR UPDATE;
     -- A run may have been sent while this waited for the lock.
     CALL dueq_now(v_now);
     IF v_is_same THEN

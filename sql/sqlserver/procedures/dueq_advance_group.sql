@@ -8,20 +8,17 @@ BEGIN
     SET NOCOUNT ON;
     DECLARE @id BIGINT, @phase TINYINT;
 
-    -- The library deletes a message before it locks the group, so the first may go while this looks.
-    WHILE 1 = 1
-    BEGIN
-        SET @id = NULL;
-        SELECT TOP (1) @id = id, @phase = phase FROM dbo.dueq_message WITH (READCOMMITTEDLOCK, FORCESEEK, INDEX (dueq_message_by_group))
-        WHERE queue = @queue AND group_key = @group AND group_key IS NOT NULL
-        ORDER BY queue, group_key, id;
-        IF @id IS NULL
-            DELETE g FROM dbo.dueq_group AS g WITH (FORCESEEK) WHERE queue = @queue AND group_key = @group;
-        IF @id IS NULL OR @phase <> $(BEHIND)
-            RETURN $(OK);
+    SET @id = (SELECT TOP (1) id FROM dbo.dueq_message WITH (READCOMMITTEDLOCK, FORCESEEK, INDEX (dueq_message_by_group))
+               WHERE queue = @queue AND group_key = @group AND group_key IS NOT NULL
+               ORDER BY queue, group_key, id);
+    IF @id IS NULL
+        DELETE g FROM dbo.dueq_group AS g WITH (FORCESEEK) WHERE queue = @queue AND group_key = @group;
+    -- A handler's transaction may have the row, and go on to wait for the group. Only the holder of the
+    -- group can change whether it is behind, so this need not wait.
+    SET @phase = (SELECT phase FROM dbo.dueq_message WITH (READUNCOMMITTED) WHERE id = @id);
+    IF @phase IS NULL OR @phase <> $(BEHIND)
+        RETURN $(OK);
 
-        UPDATE dbo.dueq_message SET phase = $(WAITING), changed_ms = @now WHERE id = @id AND phase = $(BEHIND);
-        IF @@ROWCOUNT > 0
-            RETURN $(ADVANCED);
-    END;
+    UPDATE dbo.dueq_message SET phase = $(WAITING), changed_ms = @now WHERE id = @id;
+    RETURN $(ADVANCED);
 END;

@@ -1,18 +1,23 @@
 -- Internal. Says when the pause and the limit next allow a delivery, and how many they allow now. That is NULL for any number.
+-- Unless it @may_wait for a caller's open transaction, it reads what that has yet to commit.
 -- Part: queues
 CREATE PROCEDURE dbo.dueq_allowance
-    @queue VARBINARY($(MAX_NAME)), @now BIGINT, @starts_ms BIGINT OUTPUT, @allowed BIGINT OUTPUT
+    @queue VARBINARY($(MAX_NAME)), @now BIGINT, @may_wait BIT, @starts_ms BIGINT OUTPUT, @allowed BIGINT OUTPUT
 AS
 BEGIN
     SET NOCOUNT ON;
-    DECLARE @window_end_ms BIGINT;
+    DECLARE @count BIGINT, @per_ms BIGINT, @start_ms BIGINT, @used BIGINT;
 
-    SELECT @starts_ms = 0, @allowed = NULL;
-    SELECT @starts_ms = paused_until_ms, @window_end_ms = window_start_ms + limit_per_ms,
-           @allowed = CASE WHEN limit_count > 0 THEN limit_count - CASE WHEN ABS(@now - window_start_ms) >= limit_per_ms THEN 0 ELSE window_count END END
-    FROM dbo.dueq_setting WITH (FORCESEEK) WHERE queue = @queue;
-    IF @allowed <= 0 AND @window_end_ms > @starts_ms
-        SET @starts_ms = @window_end_ms;
+    SET @starts_ms = 0;
+    IF @may_wait = 1
+        SELECT @starts_ms = paused_until_ms, @count = limit_count, @per_ms = limit_per_ms, @start_ms = window_start_ms, @used = window_count
+        FROM dbo.dueq_setting WITH (FORCESEEK) WHERE queue = @queue;
+    ELSE
+        SELECT @starts_ms = paused_until_ms, @count = limit_count, @per_ms = limit_per_ms, @start_ms = window_start_ms, @used = window_count
+        FROM dbo.dueq_setting WITH (READUNCOMMITTED) WHERE queue = @queue;
+    SET @allowed = CASE WHEN @count > 0 THEN @count - CASE WHEN ABS(@now - @start_ms) >= @per_ms THEN 0 ELSE @used END END;
+    IF @allowed <= 0 AND @start_ms + @per_ms > @starts_ms
+        SET @starts_ms = @start_ms + @per_ms;
     IF @starts_ms > @now
         SET @allowed = 0;
 END;

@@ -21,11 +21,16 @@ BEGIN
         INSERT INTO @held (place, group_key, id, token)
         SELECT item.place, m.group_key, m.id, m.token
         FROM dbo.dueq_items(@count, @items, @data) AS item
-        JOIN dbo.dueq_message AS m WITH (UPDLOCK, FORCESEEK) ON m.id = item.id
+        JOIN dbo.dueq_message AS m WITH (READCOMMITTEDLOCK, FORCESEEK) ON m.id = item.id
         WHERE m.token = item.token;
         SET @expected = @@ROWCOUNT;
 
-        -- Nothing depends on the lock above: the delete checks again, and the library repeats a batch that differs.
+        -- Groups are locked before their messages, as by a send, so that the two cannot deadlock.
+        UPDATE g SET locked_ms = @now
+        FROM @held AS held
+        JOIN dbo.dueq_group AS g WITH (FORCESEEK) ON g.queue = @queue AND g.group_key = held.group_key;
+
+        -- The delete checks again, and the library repeats a batch that differs.
         DELETE m
         FROM @held AS held
         JOIN dbo.dueq_message AS m WITH (FORCESEEK) ON m.id = held.id
@@ -36,7 +41,6 @@ BEGIN
         SET @group = (SELECT TOP (1) group_key FROM @held WHERE group_key IS NOT NULL ORDER BY group_key);
         WHILE @group IS NOT NULL
         BEGIN
-            EXEC dbo.dueq_lock_group @queue, @group, @now;
             EXEC @status = dbo.dueq_advance_group @queue, @group, @now;
             SET @done = CASE WHEN @status = $(ADVANCED) THEN @status ELSE @done END;
             SET @group = (SELECT TOP (1) group_key FROM @held WHERE group_key > @group ORDER BY group_key);

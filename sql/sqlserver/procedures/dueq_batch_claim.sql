@@ -39,13 +39,13 @@ BEGIN
 
         SET @now = dbo.dueq_now();
         SET @next_run_ms = (SELECT MIN(next_ms) FROM dbo.dueq_schedule WITH (READCOMMITTEDLOCK, READPAST) WHERE queue = @queue);
-        EXEC dbo.dueq_allowance @queue, @now, @starts_ms OUTPUT, @allowed OUTPUT;
+        EXEC dbo.dueq_allowance @queue, @now, 1, @starts_ms OUTPUT, @allowed OUTPUT;
         -- The receivers of a limited queue take turns.
         IF @allowed > 0
         BEGIN
             UPDATE dbo.dueq_setting SET window_count = window_count WHERE queue = @queue;
             SET @now = dbo.dueq_now();
-            EXEC dbo.dueq_allowance @queue, @now, @starts_ms OUTPUT, @allowed OUTPUT;
+            EXEC dbo.dueq_allowance @queue, @now, 1, @starts_ms OUTPUT, @allowed OUTPUT;
         END;
         IF @allowed < @max
             SET @max = @allowed;
@@ -106,7 +106,7 @@ BEGIN
         END;
 
         IF @leased > 0 AND @allowed > 0
-            EXEC dbo.dueq_spend @queue, @now, @leased;
+            EXEC dbo.dueq_spend @queue, @leased;
         IF @leased > 0
             UPDATE v
             SET due_ms = m.due_ms, attempts = m.attempts, message_key = m.message_key, group_key = m.group_key, reason = m.reason, body = m.body

@@ -30,7 +30,12 @@ BEGIN
         UPDATE found
         SET group_key = m.group_key
         FROM @found AS found
-        JOIN dbo.dueq_message AS m WITH (UPDLOCK, FORCESEEK) ON m.id = found.id;
+        JOIN dbo.dueq_message AS m WITH (READCOMMITTEDLOCK, FORCESEEK) ON m.id = found.id;
+
+        -- Groups are locked before their messages, as by a send, so that the two cannot deadlock.
+        UPDATE g SET locked_ms = @now
+        FROM @found AS found
+        JOIN dbo.dueq_group AS g WITH (FORCESEEK) ON g.queue = @queue AND g.group_key = found.group_key;
 
         -- The library repeats the batch if a message has changed since that look.
         DELETE m
@@ -42,7 +47,6 @@ BEGIN
         SET @group = (SELECT TOP (1) group_key FROM @found WHERE group_key IS NOT NULL ORDER BY group_key);
         WHILE @group IS NOT NULL
         BEGIN
-            EXEC dbo.dueq_lock_group @queue, @group, @now;
             EXEC @status = dbo.dueq_advance_group @queue, @group, @now;
             SET @done = CASE WHEN @status = $(ADVANCED) THEN @status ELSE @done END;
             SET @group = (SELECT TOP (1) group_key FROM @found WHERE group_key > @group ORDER BY group_key);

@@ -25,11 +25,16 @@ BEGIN
                COALESCE(CAST(JSON_VALUE(item.fields, '$.delay_ms') AS BIGINT) + @now,
                         CAST(JSON_VALUE(item.fields, '$.due_ms') AS BIGINT))
         FROM dbo.dueq_items(@count, @items, @data) AS item
-        JOIN dbo.dueq_message AS m WITH (UPDLOCK, FORCESEEK) ON m.id = item.id
+        JOIN dbo.dueq_message AS m WITH (READCOMMITTEDLOCK, FORCESEEK) ON m.id = item.id
         WHERE m.token = item.token;
         SET @expected = @@ROWCOUNT;
 
-        -- Nothing depends on the lock above: the delete checks again, and the library repeats a batch that differs.
+        -- Groups are locked before their messages, as by a send, so that the two cannot deadlock.
+        UPDATE g SET locked_ms = @now
+        FROM @held AS held
+        JOIN dbo.dueq_group AS g WITH (FORCESEEK) ON g.queue = @queue AND g.group_key = held.group_key;
+
+        -- The delete checks again, and the library repeats a batch that differs.
         DELETE m
         FROM @held AS held
         JOIN dbo.dueq_message AS m WITH (FORCESEEK) ON m.id = held.id
@@ -37,13 +42,6 @@ BEGIN
         IF @@ROWCOUNT <> @expected
             THROW 51205, 'Another transaction changed a message first', 1;
 
-        -- The ids are drawn under the locks, so that they rise in the order of the commits.
-        SET @group = (SELECT TOP (1) group_key FROM @held WHERE group_key IS NOT NULL ORDER BY group_key);
-        WHILE @group IS NOT NULL
-        BEGIN
-            EXEC dbo.dueq_lock_group @queue, @group, @now;
-            SET @group = (SELECT TOP (1) group_key FROM @held WHERE group_key > @group ORDER BY group_key);
-        END;
         INSERT INTO dbo.dueq_message (queue, phase, attempts, token, changed_ms, visible_ms, due_ms, message_key, body, priority, group_key)
         SELECT @queue, CASE WHEN group_key IS NULL THEN $(WAITING) ELSE $(BEHIND) END, 0, 0, @now, due_ms, due_ms, message_key, body,
                priority, group_key

@@ -17,31 +17,37 @@ BEGIN
     -- It stays NULL for one message, which is atomic by itself.
     DECLARE @in_transaction BIT;
 
-    BEGIN TRY
-        EXEC dbo.dueq_check_library @library, @count;
-        IF @count > 1 AND @@TRANCOUNT > 0
-        BEGIN
-            SAVE TRANSACTION dueq_joined_send;
-            SET @in_transaction = 1;
-        END
-        ELSE IF @count > 1
-        BEGIN
-            -- With this, a call that is cancelled leaves no transaction open.
-            SET XACT_ABORT ON;
-            BEGIN TRANSACTION;
-            SET @in_transaction = 0;
-        END;
+    WHILE 1 = 1
+    BEGIN
+        BEGIN TRY
+            EXEC dbo.dueq_check_library @library, @count;
+            IF @count > 1 AND @@TRANCOUNT > 0
+            BEGIN
+                SAVE TRANSACTION dueq_joined_send;
+                SET @in_transaction = 1;
+            END
+            ELSE IF @count > 1
+            BEGIN
+                -- With this, a call that is cancelled leaves no transaction open.
+                SET XACT_ABORT ON;
+                BEGIN TRANSACTION;
+                SET @in_transaction = 0;
+            END;
 
-        EXEC dbo.dueq_send_items @queue, @count, @items, @data, @statuses OUTPUT;
-        SELECT @statuses AS answer;
-        IF @in_transaction = 0
-            COMMIT TRANSACTION;
-    END TRY
-    BEGIN CATCH
-        IF @in_transaction = 0 AND @@TRANCOUNT > 0
-            ROLLBACK TRANSACTION;
-        IF @in_transaction = 1 AND XACT_STATE() = 1
-            ROLLBACK TRANSACTION dueq_joined_send;
-        THROW;
-    END CATCH;
+            EXEC dbo.dueq_send_items @queue, @count, @items, @data, @statuses OUTPUT;
+            SELECT @statuses AS answer;
+            IF @in_transaction = 0
+                COMMIT TRANSACTION;
+            BREAK;
+        END TRY
+        BEGIN CATCH
+            IF @in_transaction = 0 AND @@TRANCOUNT > 0
+                ROLLBACK TRANSACTION;
+            IF @in_transaction = 1 AND XACT_STATE() = 1
+                ROLLBACK TRANSACTION dueq_joined_send;
+            -- Under XACT_ABORT, a row that another transaction added first has cost ours, so it starts again.
+            IF COALESCE(@in_transaction, 1) = 1 OR ERROR_NUMBER() NOT IN (2601, 2627)
+                THROW;
+        END CATCH;
+    END;
 END;

@@ -1,13 +1,11 @@
--- Internal. Locks a group until the transaction ends, and gives it a row if it has none.
+-- Internal. Locks a group until the transaction ends, and gives it a row if it has none. If another adds that row
+-- at the same moment, this goes on under XACT_ABORT OFF, and otherwise fails as a duplicate.
 -- Part: queues
 CREATE PROCEDURE dbo.dueq_lock_group
     @queue VARBINARY($(MAX_NAME)), @group VARBINARY($(MAX_KEY)), @now BIGINT
 AS
 BEGIN
     SET NOCOUNT ON;
-    -- Another transaction may add the row at the same moment, which must not doom this one.
-    SET XACT_ABORT OFF;
-
     WHILE 1 = 1
     BEGIN
         UPDATE g SET locked_ms = @now FROM dbo.dueq_group AS g WITH (FORCESEEK) WHERE queue = @queue AND group_key = @group;

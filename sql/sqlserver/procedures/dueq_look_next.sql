@@ -22,6 +22,6 @@ BEGIN
                            ORDER BY m.queue, m.phase, m.priority, m.visible_ms) AS head
               UNION ALL
               SELECT MIN(next_ms) FROM dbo.dueq_schedule WITH (READCOMMITTEDLOCK, READPAST) WHERE queue = @queue) AS earliest);
-    EXEC dbo.dueq_allowance @queue, @now, @starts_ms OUTPUT, @allowed OUTPUT;
+    EXEC dbo.dueq_allowance @queue, @now, 0, @starts_ms OUTPUT, @allowed OUTPUT;
     SELECT CASE WHEN @starts_ms > @earliest_ms THEN @starts_ms ELSE @earliest_ms END - @now AS wait_ms;
 END;

@@ -34,7 +34,7 @@ BEGIN
         EXEC dbo.dueq_new_token @token OUTPUT;
         SET @name = @queue;
         SET @now = dbo.dueq_now();
-        EXEC dbo.dueq_allowance @name, @now, @starts_ms OUTPUT, @allowed OUTPUT;
+        EXEC dbo.dueq_allowance @name, @now, 1, @starts_ms OUTPUT, @allowed OUTPUT;
         SELECT @status = CASE WHEN @allowed = 0 THEN $(EMPTY) END, @is_counted = CASE WHEN @allowed IS NULL THEN 1 ELSE 0 END;
         IF @status IS NULL
             EXEC dbo.dueq_next_priority @name, @now, @priority OUTPUT;
@@ -56,7 +56,10 @@ BEGIN
 
             -- The delivery is counted first, so that a call that is cancelled cannot pass the limit.
             IF @id IS NOT NULL AND @is_counted = 0
-                EXEC @is_counted = dbo.dueq_spend @name, @now, 1;
+            BEGIN
+                EXEC @is_counted = dbo.dueq_spend @name, 1;
+                EXEC dbo.dueq_add_wait @lease_ms, @now OUTPUT, @end_ms OUTPUT;
+            END;
             IF @priority IS NULL OR (@id IS NOT NULL AND @is_counted = 0)
                 SET @status = $(EMPTY);
             ELSE IF @id IS NULL

@@ -26,7 +26,7 @@ BEGIN
         BEGIN
             SELECT @due_ms = next_ms, @body = body FROM dbo.dueq_schedule WHERE queue = @queue AND name = @name;
             UPDATE dbo.dueq_schedule SET next_ms = @next_ms WHERE queue = @queue AND name = @name;
-            EXEC dbo.dueq_insert @queue, @key, @body, @due_ms, @now, 0, NULL, 0;
+            EXEC dbo.dueq_store @queue, @key, @body, @due_ms, @now, 0, NULL, 0;
         END;
         SELECT CASE WHEN @due_ms IS NULL THEN $(LEASE_LOST) ELSE $(OK) END AS answer;
         COMMIT TRANSACTION;

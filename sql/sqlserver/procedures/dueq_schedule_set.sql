@@ -1,5 +1,5 @@
--- Stores a schedule, or only its body if it has this rule. It answers -6 for a new rule whose next time has passed.
--- Fields: name, cron, time_zone, body, next_ms, new_token.
+-- Stores a schedule, or only its body if it has this rule and a next time up to latest_ms. Otherwise it answers -6 if
+-- next_ms has passed. Fields: name, cron, time_zone, body, next_ms, latest_ms, new_token.
 -- Part: queues
 CREATE PROCEDURE dbo.dueq_schedule_set
     @library BIGINT, @queue VARBINARY($(MAX_NAME)), @count BIGINT, @items VARBINARY(MAX), @data VARBINARY(MAX)
@@ -17,6 +17,7 @@ BEGIN
     DECLARE @zone VARBINARY(64) = SUBSTRING(@data, CAST(JSON_VALUE(@json, '$[0].time_zone_at') AS INT), CAST(JSON_VALUE(@json, '$[0].time_zone_size') AS INT));
     DECLARE @body VARBINARY(MAX) = SUBSTRING(@data, CAST(JSON_VALUE(@json, '$[0].body_at') AS INT), CAST(JSON_VALUE(@json, '$[0].body_size') AS INT));
     DECLARE @next_ms BIGINT = CAST(JSON_VALUE(@json, '$[0].next_ms') AS BIGINT), @token BIGINT = CAST(JSON_VALUE(@json, '$[0].new_token') AS BIGINT);
+    DECLARE @latest_ms BIGINT = CAST(JSON_VALUE(@json, '$[0].latest_ms') AS BIGINT);
     DECLARE @is_stored INT, @status INT = $(OK);
 
     BEGIN TRY
@@ -27,7 +28,8 @@ BEGIN
         -- This locks the row, so that no run is sent between the look at the clock and the commit.
         UPDATE dbo.dueq_schedule SET token = token WHERE queue = @queue AND name = @name;
         SET @is_stored = @@ROWCOUNT;
-        IF EXISTS (SELECT * FROM dbo.dueq_schedule WHERE queue = @queue AND name = @name AND cron = @cron AND time_zone = @zone)
+        IF EXISTS (SELECT * FROM dbo.dueq_schedule WHERE queue = @queue AND name = @name AND cron = @cron AND time_zone = @zone
+                                                    AND next_ms <= @latest_ms)
             UPDATE dbo.dueq_schedule SET body = @body WHERE queue = @queue AND name = @name;
         ELSE IF @next_ms <= dbo.dueq_now()
             SET @status = $(TOO_LATE);

@@ -12,32 +12,38 @@ BEGIN
     EXEC dbo.dueq_add_queue @queue;
     IF @group IS NULL
     BEGIN
-        EXEC @status = dbo.dueq_insert @queue, @key, @body, @due_ms, @now, @priority, @group, @replaces;
+        EXEC @status = dbo.dueq_store @queue, @key, @body, @due_ms, @now, @priority, @group, @replaces;
         RETURN @status;
     END;
 
-    BEGIN TRY
-        IF @in_transaction = 1
-            SAVE TRANSACTION dueq_send_one;
-        ELSE
-        BEGIN
-            -- With this, a call that is cancelled leaves no transaction open.
-            SET XACT_ABORT ON;
-            BEGIN TRANSACTION;
-        END;
-        -- The id is drawn under the lock, so ids rise in the order of the commits.
-        EXEC dbo.dueq_lock_group @queue, @group, @now;
-        EXEC @status = dbo.dueq_insert @queue, @key, @body, @due_ms, @now, @priority, @group, @replaces;
-        EXEC dbo.dueq_advance_group @queue, @group, @now;
-        IF @in_transaction = 0
-            COMMIT TRANSACTION;
-    END TRY
-    BEGIN CATCH
-        IF @in_transaction = 0 AND @@TRANCOUNT > 0
-            ROLLBACK TRANSACTION;
-        IF @in_transaction = 1 AND XACT_STATE() = 1
-            ROLLBACK TRANSACTION dueq_send_one;
-        THROW;
-    END CATCH;
+    WHILE 1 = 1
+    BEGIN
+        BEGIN TRY
+            IF @in_transaction = 1
+                SAVE TRANSACTION dueq_send_one;
+            ELSE
+            BEGIN
+                -- With this, a call that is cancelled leaves no transaction open.
+                SET XACT_ABORT ON;
+                BEGIN TRANSACTION;
+            END;
+            -- The id is drawn under the lock, so ids rise in the order of the commits.
+            EXEC dbo.dueq_lock_group @queue, @group, @now;
+            EXEC @status = dbo.dueq_store @queue, @key, @body, @due_ms, @now, @priority, @group, @replaces;
+            EXEC dbo.dueq_advance_group @queue, @group, @now;
+            IF @in_transaction = 0
+                COMMIT TRANSACTION;
+            BREAK;
+        END TRY
+        BEGIN CATCH
+            IF @in_transaction = 0 AND @@TRANCOUNT > 0
+                ROLLBACK TRANSACTION;
+            IF @in_transaction = 1 AND XACT_STATE() = 1
+                ROLLBACK TRANSACTION dueq_send_one;
+            -- Under XACT_ABORT, a row that another transaction added first has cost ours, so it starts again.
+            IF @in_transaction = 1 OR ERROR_NUMBER() NOT IN (2601, 2627)
+                THROW;
+        END CATCH;
+    END;
     RETURN @status;
 END;

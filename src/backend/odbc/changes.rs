@@ -147,7 +147,8 @@ fn add<'a>(item: &mut Request<'a>, action: &'a Action) -> &'static str {
             item.number("count", limit.count).number("per_ms", limit.per_ms);
             "dueq_setting_limit"
         }
-        Action::Schedule { ref name, ref rule, ref body, next_ms } => {
+        Action::Schedule { ref name, ref rule, ref body, next_ms, latest_ms } => {
+            item.number("latest_ms", latest_ms);
             item.bytes("name", name.as_bytes()).bytes("body", body.as_bytes());
             item.bytes("cron", rule.cron.as_bytes()).bytes("time_zone", rule.time_zone.as_bytes());
             item.number("next_ms", next_ms).number("new_token", new_token());

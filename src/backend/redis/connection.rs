@@ -157,14 +157,21 @@ impl Connection for RedisConnection {
     }
 
     fn count_phases(&mut self, queue: &QueueName) -> Result<[PhaseCount; 4]> {
-        let phases: [[i64; 4]; 4] =
-            self.query(&self.on_queue(Lua::CountPhases, queue, Need::Read))?;
-        Ok(phases.map(|[all, lapsed, oldest_age_ms, oldest_lease_age_ms]| PhaseCount {
-            all,
-            lapsed,
-            oldest_age_ms,
-            oldest_lease_age_ms,
-        }))
+        // Leases are read a page at a time, since a long script would hold up the whole server.
+        let (mut counts, mut page) = ([PhaseCount::default(); 4], 0);
+        loop {
+            let mut command = self.on_queue(Lua::CountPhases, queue, Need::Read);
+            let (phases, has_more): ([[i64; 4]; 4], bool) = self.query(command.arg(page))?;
+            for (count, [all, lapsed, oldest_age_ms, lease_age_ms]) in counts.iter_mut().zip(phases)
+            {
+                let oldest_lease_age_ms = count.oldest_lease_age_ms.max(lease_age_ms);
+                *count = PhaseCount { all, lapsed, oldest_age_ms, oldest_lease_age_ms };
+            }
+            if !has_more {
+                return Ok(counts);
+            }
+            page += 1;
+        }
     }
 
     fn setting(&mut self, queue: &QueueName) -> Result<Setting> {

@@ -54,13 +54,14 @@ pub fn push(command: &mut Cmd, action: &Action) {
         }
         Action::Pause(until) => command.arg(("pause", time(until))),
         Action::Limit(limit) => command.arg(("limit", limit.count, limit.per_ms)),
-        Action::Schedule { name, rule, body, next_ms } => command.arg((
+        Action::Schedule { name, rule, body, next_ms, latest_ms } => command.arg((
             "schedule",
             name.as_bytes(),
             &rule.time_zone,
             &rule.cron,
             body.as_bytes(),
             next_ms,
+            latest_ms,
         )),
         Action::Run { name, token, key, next_ms } => {
             command.arg(("run", name.as_bytes(), token, key.as_bytes(), next_ms))

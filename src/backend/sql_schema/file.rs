@@ -121,3 +121,23 @@ impl Dialect {
         })
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    /// A migration runs again at each repair, after the procedures have been found to be current.
+    #[test]
+    fn no_migration_drops_a_procedure_of_today() {
+        for dialect in [Dialect::SqlServer, Dialect::MySql] {
+            let migrations = String::from_iter(dialect.migrations().map(|file| file.text));
+            let words = Vec::from_iter(migrations.split([' ', '.', ';', '/', '(', '\n']));
+            for procedure in dialect.procedures().iter().filter(|file| !file.has_common_name()) {
+                let is_dropped = words
+                    .windows(3)
+                    .any(|three| three[..2].contains(&"EXISTS") && three[2] == procedure.name);
+                assert!(!is_dropped, "{}", procedure.name);
+            }
+        }
+    }
+}

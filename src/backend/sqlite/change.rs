@@ -103,8 +103,8 @@ impl Change<'_> {
             Action::Limit(limit) => {
                 _ = self.execute(sql!("limit"), (self.queue, limit.count, limit.per_ms))?
             }
-            Action::Schedule { name, rule, body, next_ms } => {
-                self.schedule(name, rule, body, *next_ms)?
+            Action::Schedule { name, rule, body, next_ms, latest_ms } => {
+                self.schedule(name, rule, body, *next_ms, *latest_ms)?
             }
             Action::Run { name, token, key, next_ms } => self.run(name, *token, key, *next_ms)?,
             Action::Unschedule { name, runs } => self.unschedule(name, runs)?,

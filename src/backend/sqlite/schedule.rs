@@ -15,10 +15,13 @@ impl Change<'_> {
         rule: &Rule,
         body: &Body,
         next_ms: i64,
+        latest_ms: i64,
     ) -> Result<()> {
         let (queue, name, body) = (self.queue, name.as_bytes(), body.as_bytes());
         let Rule { cron, time_zone } = rule;
-        if self.execute(sql!("set_schedule_body"), (queue, name, cron, time_zone, body))?.is_some()
+        if self
+            .execute(sql!("set_schedule_body"), (queue, name, cron, time_zone, body, latest_ms))?
+            .is_some()
         {
             return Ok(());
         } else if next_ms <= self.now {

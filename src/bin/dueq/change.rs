@@ -4,7 +4,7 @@ use crate::arguments::{OneMessage, Sending, StoreArguments, Which};
 use crate::open::Opened;
 use crate::{stdio, text, when};
 use anyhow::{Context, Result, bail};
-use dueq::{Due, MAX_BODY, Outgoing, Queue, RescheduleOptions, SendOptions, State};
+use dueq::{Due, MAX_BODY, Outgoing, Queue, RescheduleOptions, SendOptions, State, Stats};
 use std::ffi::OsStr;
 use std::io::{self, IsTerminal, Write};
 use std::time::Duration;
@@ -47,7 +47,19 @@ pub fn tell_if_past(due: Due) {
 /// A message whose body could not be written is handed back.
 pub fn receive(opened: &Opened, wait: Duration, release: bool, out: &mut dyn Write) -> Result<()> {
     stdio::check_output()?;
-    let message = opened.checked(opened.queue.receive(wait.into()))?;
+    let received = opened.queue.receive(wait.into());
+    if matches!(received, Err(dueq::Error::Empty)) {
+        match opened.queue.stats()? {
+            Stats { pause: Some(_), .. } => {
+                text::tell("the queue is paused: `dueq resume` ends that")
+            }
+            Stats { limit: Some(_), ready: 1.., .. } => {
+                text::tell("the queue has reached its limit for now")
+            }
+            _ => {}
+        }
+    }
+    let message = opened.checked(received)?;
     let written = text::write_body(message.body(), out);
     if release || written.is_err() {
         message.release()?
@@ -90,10 +102,7 @@ pub fn retry_now(opened: &Opened, which: &Which) -> Result<()> {
             let options = RescheduleOptions { even_retrying: true, only_later: false };
             opened.queue.reschedule_with(key.to_bytes(), Due::NOW, options)?
         }
-        (State::Delayed, None) => opened
-            .queue
-            .retry_now(&entry)
-            .context("it has no key, and is not waiting to come again")?,
+        (State::Delayed, None) => opened.queue.retry_now(&entry).context("it changed meanwhile")?,
     }
     if opened.queue.stats()?.pause.is_some() {
         text::tell("it is ready, but the queue is paused");

@@ -1,6 +1,6 @@
 //! `schedule`.
 
-use crate::arguments::{StoreArguments, Zone};
+use crate::arguments::StoreArguments;
 use crate::{change, text, when};
 use anyhow::Result;
 use clap::Subcommand;
@@ -19,8 +19,9 @@ pub enum ScheduleCommand {
         name: OsString,
         /// Five fields, or six with seconds first, in quotes: "30 2 * * *"
         cron: String,
-        #[command(flatten)]
-        zone: Zone,
+        /// The IANA zone in which the expression is read [default: the system's]
+        #[arg(long, value_name = "ZONE")]
+        time_zone: Option<String>,
         /// The body of each message [default: standard input]
         #[arg(long, value_name = "TEXT")]
         body: Option<OsString>,
@@ -44,12 +45,11 @@ pub enum ScheduleCommand {
 
 pub fn run(store: &StoreArguments, command: ScheduleCommand, out: &mut dyn Write) -> Result<()> {
     match command {
-        ScheduleCommand::Add { queue, name, cron, zone, body } => {
+        ScheduleCommand::Add { queue, name, cron, time_zone, body } => {
             let (opened, name) = (store.create(&queue)?, name.as_encoded_bytes());
             let body = body.map_or_else(change::read_body, |body| Ok(body.into_encoded_bytes()))?;
-            opened.telling_if_new(|queue| {
-                queue.schedule(name, &cron, zone.time_zone.as_deref(), &body)
-            })?;
+            opened
+                .telling_if_new(|queue| queue.schedule(name, &cron, time_zone.as_deref(), &body))?;
             let mut schedules = opened.queue.schedules()?;
             schedules.retain(|schedule| schedule.name == name);
             Ok(list(&schedules, false, out)?)

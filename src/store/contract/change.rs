@@ -62,9 +62,10 @@ pub(crate) enum Action {
     Pause(When),
     /// The window that has begun goes on.
     Limit(Limit),
-    /// Stores a schedule. If it has this rule already, only its body is stored. Otherwise this fails
-    /// with `TooLate` unless `next_ms` is still to come, since a past time may have had its run.
-    Schedule { name: ScheduleName, rule: Rule, body: Body, next_ms: i64 },
+    /// Stores a schedule. If it has this rule already, and a next time up to `latest_ms`, only its body
+    /// is stored. Otherwise this fails with `TooLate` unless `next_ms` is still to come, since a past
+    /// time may have had its run.
+    Schedule { name: ScheduleName, rule: Rule, body: Body, next_ms: i64, latest_ms: i64 },
     /// Moves a schedule on to `next_ms`, and sends its body with this key, due at the time that it
     /// had. It fails with `LeaseLost` unless the schedule still has the token.
     Run { name: ScheduleName, token: i64, key: Key, next_ms: i64 },

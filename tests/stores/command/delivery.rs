@@ -1,7 +1,7 @@
 //! Groups, priorities, pauses, limits and schedules, on each store.
 
-use super::Dueq;
-use crate::support::{HOUR, Target, unique_name};
+use super::{Dueq, Ran};
+use crate::support::{HOUR, Target, eventually, unique_name};
 use dueq::{Due, Timeout};
 use serde_json::json;
 
@@ -40,6 +40,9 @@ cases! {
         keyless.retry(HOUR).unwrap();
         run(&format!("retry-now QUEUE --id {}", keyless.id())).ok();
         assert_eq!(run("receive QUEUE").ok(), "no key");
+        service.send(b"delayed", None, Due::In(HOUR)).unwrap();
+        run(&format!("retry-now QUEUE --id {}", run("list QUEUE --json").json()["messages"][0]["id"])).ok();
+        assert_eq!(run("receive QUEUE").ok(), "delayed");
     }
 
     fn a_queue_is_paused_limited_and_resumed_but_never_under_a_mistyped_name(target) {
@@ -50,7 +53,7 @@ cases! {
         ["0/s", "5", "5/0", "five/s"].into_iter().for_each(|rate| run(&format!("limit QUEUE {rate}")).fails(3, "invalid value"));
 
         ["pause QUEUE --for 2h", "limit QUEUE 1/hour"].into_iter().for_each(|words| drop(run(words).ok()));
-        run("receive QUEUE").fails(1, "nothing is ready");
+        run("receive QUEUE").fails(1, "is paused");
         let stats = run("stats QUEUE --json").json();
         assert_eq!((&stats["paused"], stats["paused_until_unix_ms"].is_i64(), &stats["limit"]), (&json!(true), true, &json!({ "count": 1, "per_ms": 3_600_000 })));
         run("pause QUEUE").ok();
@@ -59,6 +62,18 @@ cases! {
         run("resume QUEUE").ok();
         assert_eq!([(); 2].map(|()| run("receive QUEUE").status), [0, 1]);
         ["limit QUEUE none", "receive QUEUE"].into_iter().for_each(|words| drop(run(words).ok()));
+    }
+
+    fn a_host_that_lacks_a_zone_says_so_and_still_runs_what_it_can(target) {
+        let (name, dueq, zones) = (unique_name(), Dueq(target.url()), tempfile::TempDir::new().unwrap());
+        std::fs::copy("/usr/share/zoneinfo/Asia/Tokyo", zones.path().join("Japan")).unwrap();
+        let run = |words: &[&str]| Ran::from(dueq.command(words).env("TZDIR", zones.path()).env("TZ", "UTC").output().unwrap());
+        target.open(&name).schedule(b"east", "* * * * * *", Some("Asia/Shanghai"), b"east").unwrap();
+        run(&["receive", &name, "--wait", "30s"]).fails(3, r#"the schedule "east" cannot run"#);
+        run(&["schedule", "add", &name, "utc", "* * * * * *", "--body", "utc"]).ok();
+        let queue = target.open(&name);
+        eventually("a run", || { run(&["receive", &name, "--release"]); queue.stats().unwrap().ready > 0 });
+        assert!(queue.list(dueq::State::Ready, None, 9).unwrap().iter().all(|entry| entry.body_len() == 3));
     }
 
     fn a_schedule_is_added_listed_run_and_removed(target) {

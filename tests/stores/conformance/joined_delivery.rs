@@ -93,6 +93,16 @@ cases! {
         }
     }
 
+    fn declaring_a_schedule_again_mends_what_a_wrong_clock_did_to_it(target) {
+        let caller = Caller::new(target);
+        let declare = || caller.outside.schedule(b"nightly", "0 2 * * *", Some("UTC"), b"").and_then(|()| caller.outside.schedules()).unwrap()[0].next_unix_ms;
+        for (days_ahead, days_kept) in [(1, 1), (364, 0)] {
+            let right = declare() - i64::from(days_ahead > 1) * 86_400_000;
+            caller.own.run(&format!("UPDATE dueq_schedule SET next_ms = {} WHERE cron = {}", right + days_ahead * 86_400_000, caller.own.pick("'0 2 * * *'", "CAST('0 2 * * *' AS VARBINARY(255))", "'0 2 * * *'")));
+            assert_eq!(declare(), right + days_kept * 86_400_000);
+        }
+    }
+
     fn a_group_goes_on_after_its_messages_are_deleted_by_hand(target) {
         let caller = Caller::new(target);
         for sender in [&caller.outside, &caller.queue] {

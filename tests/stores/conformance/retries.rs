@@ -1,14 +1,15 @@
 //! Retry schedules, reasons, deferring, and what workers and feeds make of them.
 
-use super::{EVEN_RETRYING, counts, in_group, send_with, take};
+use super::{EVEN_RETRYING, counts, in_group, send_alike, send_with, take, take_all};
 use crate::support::{EVENTUALLY, HOUR, Target, eventually, ms, unique_name};
 use dueq::{
     Due, Error, Feed, Log, Outcome, Queue, QueueOptions, RescheduleOptions, State, Workers,
     WorkersOptions,
 };
-use std::sync::{Arc, Mutex, mpsc};
+use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
+use std::sync::{Arc, Mutex, RwLock, mpsc};
 use std::thread;
-use std::time::Duration;
+use std::time::{Duration, Instant};
 
 fn open(
     target: &dyn Target,
@@ -92,11 +93,15 @@ cases! {
         let queue = target.queue();
         (0..2).for_each(|_| queue.send(b"", None, Due::NOW).unwrap());
         assert_eq!(queue.stats().unwrap().oldest_lease_age_ms, 0);
-        let old = take(&queue);
+        let (old, taken) = (take(&queue), Instant::now());
         thread::sleep(ms(300));
         let new = take(&queue);
-        old.extend(HOUR).unwrap();
-        assert!((299..600_000).contains(&queue.stats().unwrap().oldest_lease_age_ms));
+        send_alike(&queue, 1024, Due::NOW);
+        let others = [(); 4].map(|()| take_all(&queue).1);
+        old.extend(2 * HOUR).unwrap();
+        let least_ms = taken.elapsed().as_millis() as i64 - 1;
+        assert!((least_ms..600_000).contains(&queue.stats().unwrap().oldest_lease_age_ms));
+        others.iter().for_each(|batch| drop(dueq::Message::ack_many(&Vec::from_iter(batch)).unwrap()));
         assert_eq!((old.retry(HOUR), new.extend(Duration::ZERO), queue.stats().unwrap().oldest_lease_age_ms), (Ok(()), Ok(()), 0));
     }
 
@@ -138,6 +143,27 @@ cases! {
         assert_eq!((again.attempt(), again.ack()), (2, Ok(())));
         drop(release);
         assert_eq!((workers.stop(EVENTUALLY), Vec::from_iter(heard.try_iter())), (Ok(()), vec![Err(Error::LeaseLost)]));
+    }
+
+    fn a_callback_that_always_hangs_stops_neither_the_others_nor_its_own_death(target) {
+        for (threads, max_attempts, hangs) in [(1, 1, 1), (2, 3, 1), (4, 4, 2)] {
+            let (queue, (log, heard)) = (open(target, ms(900), max_attempts, &[Duration::ZERO]), listening());
+            let (gate, hung) = (Arc::new(RwLock::new(())), Arc::new(AtomicUsize::new(0)));
+            let (closed, waited_for, count) = (gate.write().unwrap(), Arc::clone(&gate), Arc::clone(&hung));
+            queue.send(b"hangs", None, Due::NOW).unwrap();
+            let workers = Workers::on_queue(&queue, WorkersOptions { threads, max_run: Some(ms(100)) }, log, move |message| {
+                if message.body() == b"hangs" {
+                    count.fetch_add(1, Relaxed);
+                    drop(waited_for.read());
+                }
+                Outcome::Bury(Vec::new())
+            });
+            let died = (0..9).map_while(|_| heard.recv_timeout(ms(30_000)).ok()).find(|event| matches!(event, Err(Error::Died(_))));
+            drop(closed);
+            workers.unwrap().stop(EVENTUALLY).unwrap();
+            assert_fails!(died.unwrap(), Died, if threads == 1 { "lapsed" } else { "still running" });
+            assert_eq!((hung.load(Relaxed), counts(&queue), heard.try_iter().filter(|event| matches!(event, Err(Error::Died(_)))).count()), (hangs, [0, 0, 0, 1], 0));
+        }
     }
 
     fn a_feed_fails_by_the_schedule_and_defers(target) {

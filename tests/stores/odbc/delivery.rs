@@ -5,8 +5,10 @@ use super::program::{Program, hex};
 use crate::conformance::groups::send_all;
 use crate::conformance::{counts, send_alike, take_all};
 use crate::support::sql::Sql;
-use crate::support::{Target, in_threads, unique_name};
-use dueq::{Due, Pause, Stats};
+use crate::support::{Target, in_threads, ms, unique_name, unix_ms};
+use dueq::{Due, Pause, State, Stats};
+use std::sync::Mutex;
+use std::thread;
 
 impl Program<'_> {
     /// `rest` is the group, the priority and whether it replaces.
@@ -66,6 +68,32 @@ cases! {
         });
         assert_eq!(taken.iter().sum::<usize>(), 7);
         assert_eq!((program.on_queue("dueq_limit", ", 0, NULL"), take_all(&queue).0.len()), (0, 13));
+    }
+
+    fn receivers_that_waited_for_a_transaction_keep_to_the_limit_and_the_pause(sql) {
+        for (also, allowed) in [("dueq_resume", 1), ("dueq_pause", 0)] {
+            let name = unique_name();
+            let (holder, queue) = Program::new(sql, &name);
+            let programs = [(); 3].map(|()| Mutex::new(Program::new(sql, &name).0));
+            send_alike(&queue, 9, Due::NOW);
+            holder.on_queue("dueq_limit", ", 1, 700");
+            holder.begin();
+            holder.on_queue(also, if allowed == 0 { ", NULL" } else { "" });
+            let (holder, start) = (Mutex::new(holder), unix_ms());
+            let times = in_threads(4, |index| {
+                thread::sleep(ms(800) * index as u32);
+                let Some(program) = programs.get(index) else {
+                    holder.lock().unwrap().session.run("COMMIT");
+                    return None;
+                };
+                program.lock().unwrap().receive("1000, NULL").map(|_| unix_ms())
+            });
+            // A slow machine may reach a second window.
+            let times = Vec::from_iter(times.into_iter().flatten());
+            let windows = times.iter().max().map_or(0, |last| 1 + (last - start - 2400) / 700);
+            assert!((allowed..=allowed * windows).contains(&(times.len() as i64)), "{also}: {times:?}");
+            assert!(queue.list(State::Ready, None, 9).unwrap().iter().all(|entry| entry.attempts() == 0 || entry.visible_unix_ms() >= start + 3400));
+        }
     }
 
     fn bad_arguments_raise_errors(sql) {

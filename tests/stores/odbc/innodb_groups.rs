@@ -1,15 +1,16 @@
 //! Outside a transaction, a call on a group is several statements on MySQL, and may be killed between any two.
 
-use super::joining::at_level;
+use super::joining::{at_level, stop_waiting_soon};
+use super::program::Program;
 use crate::conformance::groups::send_all;
 use crate::conformance::replacing::replace;
 use crate::conformance::{in_group, is_empty, send_alike, take_all};
-use crate::support::Target;
 use crate::support::sql::Sql;
+use crate::support::{Target, eventually, in_threads, ms};
 use dueq::{Due, Error, Outgoing, SendOptions, Stats, Timeout};
 use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 use std::thread;
-use std::time::Duration;
+use std::time::{Duration, Instant};
 
 cases! {
     on Sql;
@@ -23,7 +24,7 @@ cases! {
             scope.spawn(|| {
                 let admin = sql.session();
                 while !is_over.load(Relaxed) {
-                    thread::sleep(Duration::from_micros(fastrand::u64(..12_000)));
+                    thread::sleep(Duration::from_micros(fastrand::u64(..4_000)));
                     admin.run(&format!("KILL QUERY {connection}"));
                 }
             });
@@ -55,9 +56,69 @@ cases! {
         assert!(killed > 10, "only {killed} calls were killed");
         queue.begin_purge(&dueq::State::ALL).unwrap().run(drop).unwrap();
         let session = sql.session();
-        session.run("UPDATE dueq_message SET visible_ms = 0");
+        session.run("UPDATE dueq_message SET visible_ms = LEAST(visible_ms, 1)");
         (0..killed).for_each(|_| assert!(is_empty(queue)));
-        assert_eq!(["dueq_message", "dueq_group", "dueq_body"].map(|table| session.run(&format!("SELECT COUNT(*) FROM {table}"))), [["0"]; 3]);
+        assert_eq!(session.run("SELECT CONCAT_WS(' ', HEX(group_key), message_id, head_id, tail_id) FROM dueq_group"), [""; 0]);
+        assert_eq!(["dueq_message", "dueq_body"].map(|table| session.run(&format!("SELECT COUNT(*) FROM {table}"))), [["0"]; 2]);
+    }
+
+    fn a_duplicate_or_a_locked_key_in_a_group_leaves_nothing_and_locks_nothing(sql) {
+        for (level, in_transaction) in [("READ COMMITTED", false), ("REPEATABLE READ", true), ("SERIALIZABLE", true)] {
+            let sql = &sql.blank().migrated();
+            let [caller, other] = [(); 2].map(|()| at_level(sql, level, "queue".into()));
+            [&caller, &other].into_iter().for_each(stop_waiting_soon);
+            let send = |keys: &[&str]| caller.queue.send_with(&Vec::from_iter(keys.iter().map(|key| Outgoing { body: &[7; 9000], key: Some(key.as_bytes()), due: Due::NOW })), &in_group("g"));
+            in_transaction.then(|| caller.own.begin(true));
+            caller.own.number("SELECT COUNT(*) FROM dueq_schema");
+            other.own.begin(true);
+            other.send("k").unwrap();
+            assert_fails!(send(&["a", "k"]), Unavailable, "");
+            let committing = thread::spawn(move || (thread::sleep(ms(300)), other.own.end(true, true)));
+            assert_eq!(send(&["k"]), Ok(vec![Err(Error::Duplicate)]), "{level}");
+            committing.join().unwrap();
+            in_transaction.then(|| caller.own.end(true, true));
+            assert_eq!(["dueq_message", "dueq_group"].map(|table| caller.own.number(&format!("SELECT COUNT(*) FROM {table}"))), [1, 0], "{level}");
+
+            caller.own.begin(true);
+            assert_eq!((send(&["k"]), sql.open("other").send(&[7; 9000], None, Due::NOW)), (Ok(vec![Err(Error::Duplicate)]), Ok(())));
+        }
+    }
+
+    fn a_deadlock_while_a_replaced_body_is_moved_is_reported(sql) {
+        let sql = &sql.blank().migrated();
+        let [victim, other] = [(); 2].map(|()| at_level(sql, "REPEATABLE READ", "tallied".into()));
+        let (tally, connection) = (victim.new_tally(), victim.own.number("SELECT CONNECTION_ID()"));
+        victim.send("k").unwrap();
+        // InnoDB rolls back the one that has written less.
+        other.own.begin(true);
+        (0..50).for_each(|key| other.send(&format!("other {key}")).unwrap());
+        other.own.number("SELECT COUNT(*) FROM dueq_body FOR UPDATE");
+        victim.own.begin(true);
+        victim.own.run(&format!("UPDATE {tally} SET total = 1"));
+        let replacing = thread::spawn(move || replace(&victim.queue, "k", &[7; 9000], Due::NOW));
+        let admin = sql.session();
+        eventually("the replace to wait", || admin.run(&format!("SELECT COUNT(*) FROM information_schema.processlist WHERE id = {connection} AND time > 0 AND command <> 'Sleep'")) == ["1"]);
+        other.own.run(&format!("UPDATE {tally} SET total = 2"));
+        assert_fails!(replacing.join().unwrap(), Aborted, "");
+    }
+
+    fn replacing_large_and_small_bodies_loses_no_delivery_and_leaks_no_body(sql) {
+        let (sql, end) = (&sql.blank().migrated(), Instant::now() + ms(2500));
+        in_threads(3, |index| {
+            let (caller, (program, _)) = (at_level(sql, "REPEATABLE READ", "queue".into()), Program::new(sql, "queue"));
+            while Instant::now() < end {
+                if index > 0 {
+                    // Two that race for one key may deadlock.
+                    let _ = replace(&caller.queue, "k", &[b'a'; 9000][..[1, 9000][fastrand::usize(..2)]], Due::At(5));
+                } else if let Some((delivery, fields)) = program.receive("600000, NULL") {
+                    assert!(matches!(fields[1].len(), 1 | 9000) && program.status("dueq_ack", &delivery) == 0);
+                } else {
+                    assert_eq!(caller.outside.stats().unwrap().leased, 0);
+                }
+            }
+        });
+        let _ = sql.open("queue").delete(b"k");
+        assert_eq!(sql.session().run("SELECT COUNT(*) FROM dueq_body"), ["0"]);
     }
 
     fn no_call_reads_more_rows_as_the_backlog_grows(sql) {
@@ -72,6 +133,7 @@ cases! {
         send_all(&queue, &["b1"]);
         let request = |procedure: &str, fields: &str| format!("CALL {procedure}(2, 'queue', 1, '[{{{fields}}}]', '')");
         let claim = r#""max":5,"lease_ms":60000,"last_attempt":9,"counts_suspects":1,"token":7,"room":9999"#;
+        session.run("ANALYZE TABLE dueq_message");
         for call in [
             request("dueq_batch_claim", claim),
             request("dueq_look_next", ""),

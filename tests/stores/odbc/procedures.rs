@@ -158,6 +158,7 @@ cases! {
         let sql = &sql.blank().migrated();
         let (program, _) = Program::new(sql, "queue");
         program.session.run("CREATE TABLE mine (id INT)");
+        crate::conformance::groups::send_all(&sql.open("queue"), &["a1"]);
         let folder = format!("{}/sql/{}/procedures", env!("CARGO_MANIFEST_DIR"), sql.pick("sqlserver", "mysql"));
         let mut tried = 0;
         for file in std::fs::read_dir(folder).unwrap().map(|file| file.unwrap().path()) {
@@ -170,6 +171,8 @@ cases! {
             for library in [2, 1] {
                 let arguments = match name {
                     "dueq_begin" => format!("{library}, 1, @now"),
+                    "dueq_send_one" => "0x71, NULL, 0x62, 0, 0, 0, 0x67, 0".into(),
+                    "dueq_remove" => "1, 0".into(),
                     _ => format!("{library}, 0x71, 1, {request}, 0x00"),
                 };
                 program.begin();

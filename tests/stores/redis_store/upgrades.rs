@@ -181,7 +181,7 @@ cases! {
         let queue = redis.open("queue");
         queue.send(b"body", Some(b"key"), Due::In(HOUR)).unwrap();
         let state = || redis.ask::<[String; 1]>("HVALS dueq:{queue}:states")[0].clone();
-        redis::cmd("HSET").arg(("dueq:{queue}:states", ID, state().replace(" 3 key", " 3,0 keyp1:3g4:a, b"))).exec(&mut client(&redis)).unwrap();
+        redis::cmd("HSET").arg(("dueq:{queue}:states", ID, state().replace(" 3 key", " 3,0,0,0 keyp1:3g4:a, b"))).exec(&mut client(&redis)).unwrap();
         redis.tell("HSET dueq:{queue}:counter revision 99");
         redis.tell("HSET dueq:version revision 99");
 
@@ -194,7 +194,7 @@ cases! {
         assert_eq!((dead.key(), dead.reason()), (Some(c"key"), Some(c"why")));
         queue.redrive(&dead).unwrap();
         receive().repeat(Due::NOW).unwrap();
-        assert!(state().ends_with(" 3,0 keyp1:3g4:a, b"), "{}", state());
+        assert!(state().ends_with(" 3,0,0,0 keyp1:3g4:a, b"), "{}", state());
 
         redis.migrate().unwrap();
         let revisions = ["dueq:{queue}:counter", "dueq:version"].map(|key| redis.ask::<u8>(&format!("HGET {key} revision")));

@@ -33,7 +33,8 @@ end
 
 function actions.schedule()
   local name, rule, body, time = argument(), argument() .. ' ' .. argument(), argument(), argument()
-  local is_same = select(2, token_and_rule(name)) == rule
+  local latest = tonumber(argument())
+  local is_same = select(2, token_and_rule(name)) == rule and tonumber(redis.call('ZSCORE', NEXT_RUNS, name)) <= latest
   if not is_same and tonumber(time) <= now then
     return TOO_LATE
   end

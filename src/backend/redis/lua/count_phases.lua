@@ -1,10 +1,16 @@
 -- For each phase: its messages, those whose visible time has come, the age of the earliest, and the age
--- of the oldest lease. Only the last takes longer with more messages, and only with more that are leased.
+-- of the oldest lease in one page. It also says whether there is another page. Argument: PAGE.
+
+local PAGE_SIZE = 1000
+local has_more = false
 
 local function oldest_claim(phase, priority)
-  local oldest = now
-  local from, to = score_of(priority, now + 1), score_of(priority, PRIORITY_STEP - 1)
-  for _, id in ipairs(redis.call('ZRANGE', PHASES[phase], from, to, 'BYSCORE')) do
+  local set, oldest = PHASES[phase], now
+  local first = redis.call('ZCOUNT', set, '-inf', score_of(priority, now)) + ARGV[2] * PAGE_SIZE
+  local past = redis.call('ZCOUNT', set, '-inf', score_of(priority, PRIORITY_STEP - 1))
+  has_more = has_more or past > first + PAGE_SIZE
+  past = math.min(past, first + PAGE_SIZE)
+  for _, id in ipairs(past > first and redis.call('ZRANGE', set, decimal(first), decimal(past - 1)) or {}) do
     oldest = math.min(oldest, tonumber(redis.call('HGET', STATES, id):match('^%d+ %d+ %d+ %d+,([1-9]%d*)')) or now)
   end
   return oldest
@@ -22,4 +28,4 @@ for phase = WAITING, BEHIND do
   local first = earliest(phase)
   counts[phase + 1] = { redis.call('ZCARD', set), lapsed, first < math.huge and now - first or 0, now - claimed }
 end
-return counts
+return { counts, has_more }

@@ -81,7 +81,7 @@ local function leave_group(message)
   if next_id then
     local next_message = load(next_id)
     next_message.changed = now_text
-    save(next_message, WAITING, visible_time(next_message))
+    save(next_message, WAITING, tonumber(next_message.due))
   end
 end
 

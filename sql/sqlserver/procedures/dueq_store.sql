@@ -1,15 +1,13 @@
 -- Internal. Stores a message, or with @replaces changes the one that has its key. It waits for any other transaction
--- that has the key. Call it with the group locked.
+-- that has the key. Call it with the group locked. If another takes the key just after the look, this goes on under
+-- XACT_ABORT OFF, and otherwise fails as a duplicate. Range locks would make senders wait for each other.
 -- Part: queues
-CREATE PROCEDURE dbo.dueq_insert
+CREATE PROCEDURE dbo.dueq_store
     @queue VARBINARY($(MAX_NAME)), @key VARBINARY($(MAX_KEY)), @body VARBINARY(MAX), @due_ms BIGINT, @now BIGINT,
     @priority SMALLINT, @group VARBINARY($(MAX_KEY)), @replaces BIT
 AS
 BEGIN
     SET NOCOUNT ON;
-    -- A duplicate key must not doom the transaction of the caller. Checking for the key first would
-    -- need range locks, which would make senders wait for each other.
-    SET XACT_ABORT OFF;
     DECLARE @id BIGINT, @phase TINYINT = $(WAITING);
 
     IF @group IS NOT NULL
@@ -19,8 +17,10 @@ BEGIN
 
     WHILE 1 = 1
     BEGIN
-        IF @replaces = 1
+        IF @key IS NOT NULL
             EXEC dbo.dueq_find_key @queue, @key, @id OUTPUT;
+        IF @id IS NOT NULL AND @replaces = 0
+            RETURN $(DUPLICATE);
         IF @id IS NOT NULL
         BEGIN
             UPDATE dbo.dueq_message SET body = @body, visible_ms = @due_ms, due_ms = @due_ms, changed_ms = @now
@@ -40,7 +40,5 @@ BEGIN
             IF ERROR_NUMBER() NOT IN (2601, 2627) OR XACT_STATE() = -1
                 THROW;
         END CATCH;
-        IF @replaces = 0
-            RETURN $(DUPLICATE);
     END;
 END;
