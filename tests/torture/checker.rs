@@ -3,8 +3,10 @@
 //! A call took effect at some instant between its start and its end. So each rule compares the
 //! earliest that one thing can have happened with the latest that another can.
 
+use crate::delivery_checker;
+use crate::delivery_client::FIRST_RUN;
 use crate::history::{Answer, Kind, Operation};
-use std::collections::HashMap;
+use std::collections::{HashMap, HashSet};
 use std::ops::Range;
 
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -24,6 +26,11 @@ pub enum Rule {
     PastDeadline,
     WrongStatus,
     NeverRecovered,
+    TwoOfGroupOut,
+    GroupOutOfOrder,
+    GroupStranded,
+    DeliveredInPause,
+    TimeRanTwice,
 }
 
 #[derive(Default)]
@@ -47,6 +54,10 @@ pub struct History {
     pub unfit: Vec<Range<u64>>,
     /// When an operator last removed every message, or zero.
     pub last_flush: u64,
+    /// Whether serial numbers say which group a message has.
+    pub has_groups: bool,
+    /// The ids of the stored messages that were behind another at the end.
+    pub behind: HashSet<u64>,
 }
 
 /// Each broken rule, with the operations that show it.
@@ -79,6 +90,7 @@ pub fn check(mut history: History) -> Vec<(Rule, Vec<Operation>)> {
         found.push((Rule::NumberSkipped, Vec::new()));
     }
 
+    found.extend(delivery_checker::check(&history));
     let mut stored = HashMap::<_, Vec<_>>::new();
     history.stored.iter().for_each(|&(serial, id)| stored.entry(serial).or_default().push(id));
     let subject = |op: &Operation| (op.kind == Kind::Order, op.subject);
@@ -93,13 +105,20 @@ pub fn check(mut history: History) -> Vec<(Rule, Vec<Operation>)> {
         };
         found.extend(broken.map(|rule| (rule, life.to_vec())));
     }
-    found.extend(stored.keys().map(|_| (Rule::RefusedButStored, Vec::new())));
+    // Nobody sends a run, so one that was never delivered has no operation.
+    found.extend(
+        stored
+            .keys()
+            .filter(|&&serial| serial < FIRST_RUN)
+            .map(|_| (Rule::RefusedButStored, Vec::new())),
+    );
     found
 }
 
 fn check_call(op: &Operation, history: &History) -> Option<Rule> {
-    // A receive that waits may claim, look and claim again.
-    let allowed = history.deadline * if op.kind == Kind::Receive { 3 } else { 1 };
+    // A receive that waits may claim, look and claim again. After a claim it may look for a run, send it and claim.
+    let receive_trips = if history.has_groups { 9 } else { 3 };
+    let allowed = history.deadline * if op.kind == Kind::Receive { receive_trips } else { 1 };
     let paused = || {
         let own = history.pauses.iter().filter(|(process, _)| *process == op.process);
         own.map(|(_, pause)| pause.end.min(op.end).saturating_sub(pause.start.max(op.start)))
@@ -145,7 +164,9 @@ fn check_message(life: &[Operation], stored: &[u64], history: &History) -> Optio
             return Some(Rule::PartlyCommitted);
         }
     }
-    let Some(send) = possible(Kind::Send).next() else {
+    let run =
+        (life[0].subject >= FIRST_RUN).then(|| Operation::new(Kind::Send, life[0].subject, 0));
+    let Some(send) = possible(Kind::Send).next().or(run.as_ref()) else {
         return (first_id.is_some() || done(Kind::Cancel).count() > 0)
             .then_some(Rule::RefusedButStored);
     };
@@ -162,7 +183,8 @@ fn check_message(life: &[Operation], stored: &[u64], history: &History) -> Optio
     };
 
     if ids.any(|id| Some(id) != first_id) {
-        Some(Rule::StoredTwice)
+        // The rule for runs says so too.
+        run.is_none().then_some(Rule::StoredTwice)
     } else if (send.answer == Answer::Done || first_id.is_some())
         && stored.is_empty()
         && !was_removed

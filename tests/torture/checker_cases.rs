@@ -1,8 +1,9 @@
 //! Shows that the checker can fail: a history for each rule, which breaks that rule alone.
 
 use crate::checker::{History, Rule, check};
+use crate::delivery_client::{FIRST_RUN, GROUPS};
 use crate::history::Answer::{self, Done, NotDone, Unfit, Unknown, Wrong};
-use crate::history::Kind::{self, Ack, Cancel, Commit, Extend, Order, Receive, Retry, Send};
+use crate::history::Kind::{self, Ack, Cancel, Commit, Extend, Order, Pause, Receive, Retry, Send};
 use crate::history::Operation;
 
 /// Kind, answer, attempt, start and wait. Each takes 1 µs.
@@ -10,6 +11,8 @@ type Step = (Kind, Answer, u64, u64, u64);
 
 const SENT: Step = (Send, Done, 0, 0, 10);
 const FIRST: Step = (Receive, Done, 1, 20, 100);
+const LATER: Step = (Send, Done, 0, 5, 0);
+const ACKED: Step = (Ack, Done, 1, 30, 0);
 const SECOND: Step = (Receive, Done, 2, 130, 100);
 
 fn history(steps: &[Step], stored_ids: &[u64]) -> History {
@@ -34,6 +37,48 @@ fn history(steps: &[Step], stored_ids: &[u64]) -> History {
 fn transaction(answer: Answer, own_rows: &[(u64, u64)], stored_ids: &[u64]) -> History {
     let steps = [Commit, Send].map(|kind| (kind, answer, 0, 0, 0));
     History { own_rows: own_rows.iter().copied().collect(), ..history(&steps, stored_ids) }
+}
+
+/// Two messages of one group, with the ids 1 and 2. `stored` says of each whether it is there and behind.
+fn group(steps: [&[Step]; 2], stored: [Option<bool>; 2]) -> History {
+    let mut whole = History { has_groups: true, ..history(&[], &[]) };
+    for (id, (steps, stored)) in (1..).zip(steps.into_iter().zip(stored)) {
+        let subject = 2 + 4 * GROUPS * id;
+        whole.operations.extend(history(steps, &[]).operations.into_iter().map(|op| Operation {
+            subject,
+            id,
+            ..op
+        }));
+        whole.stored.extend(stored.map(|_| (subject, id)));
+        whole.behind.extend(stored.and_then(|is_behind| is_behind.then_some(id)));
+    }
+    whole
+}
+
+/// A delivery at 20, and a pause with this answer, start and length.
+fn paused(answer: Answer, start: u64, wait: u64) -> History {
+    let mut whole = group([&[SENT, FIRST], &[]], [Some(false), None]);
+    whole.operations.push(Operation {
+        answer,
+        start,
+        end: start + 1,
+        ..Operation::new(Pause, 0, wait)
+    });
+    whole
+}
+
+/// A run that was delivered with the id 1, and the ids that are stored for its time.
+fn run(stored_ids: &[u64]) -> History {
+    let operations = history(&[FIRST], &[])
+        .operations
+        .into_iter()
+        .map(|op| Operation { subject: FIRST_RUN, ..op });
+    History {
+        operations: operations.collect(),
+        stored: stored_ids.iter().map(|&id| (FIRST_RUN, id)).collect(),
+        has_groups: true,
+        ..history(&[], &[])
+    }
 }
 
 pub fn each_rule_can_be_broken() {
@@ -107,6 +152,41 @@ pub fn each_rule_can_be_broken() {
                 ..history(&[SENT, FIRST, (Ack, Done, 1, 30, 0)], &[])
             },
         ),
+        (
+            None,
+            group(
+                [&[SENT, FIRST, ACKED], &[LATER, (Receive, Done, 1, 40, 100)]],
+                [None, Some(false)],
+            ),
+        ),
+        (None, group([&[SENT], &[LATER]], [Some(false), Some(true)])),
+        // Sends that overlap may commit in either order.
+        (
+            None,
+            group(
+                [&[SENT, (Receive, Done, 1, 40, 100)], &[SENT, FIRST, ACKED]],
+                [Some(false), None],
+            ),
+        ),
+        (
+            Some(Rule::TwoOfGroupOut),
+            group(
+                [&[SENT, FIRST, ACKED], &[SENT, (Receive, Done, 1, 25, 100), ACKED]],
+                [None, None],
+            ),
+        ),
+        (Some(Rule::TwoOfGroupOut), group([&[SENT], &[LATER]], [Some(false), Some(false)])),
+        (
+            Some(Rule::GroupOutOfOrder),
+            group([&[SENT], &[LATER, FIRST, ACKED]], [Some(false), None]),
+        ),
+        (Some(Rule::GroupStranded), group([&[SENT, FIRST, ACKED], &[LATER]], [None, Some(true)])),
+        (Some(Rule::DeliveredInPause), paused(Done, 15, 60)),
+        (None, paused(Done, 15, 5)),
+        (None, paused(Done, 20, 60)),
+        (None, paused(Unknown, 15, 60)),
+        (None, run(&[1])),
+        (Some(Rule::TimeRanTwice), run(&[1, 2])),
     ];
     for (index, (expected, history)) in cases.into_iter().enumerate() {
         let found: Vec<_> = check(history).into_iter().map(|(rule, _)| rule).collect();

@@ -3,6 +3,7 @@
 //! When its standard input ends, the faults are over. Each thread then goes on until it has
 //! acknowledged a message, which shows that the handles work again.
 
+use crate::delivery_client::{self, FIRST_RUN, RUN_BODY};
 use crate::history::{Answer, Kind, Operation, Recorder};
 use crate::host;
 use crate::joined::Caller;
@@ -24,10 +25,11 @@ const BATCH: usize = 16;
 /// Its keys are numbers, as those of order numbers are.
 pub const DAILY: &str = "%Y%m%d";
 
-/// Arguments: URL, queue, history directory, seed, threads, timeout in milliseconds, relaxed, and
-/// how many of the threads also make transactions of their own.
+/// Arguments: URL, queue, history directory, seed, threads, timeout in milliseconds, relaxed, how many of the
+/// threads also make transactions of their own, and whether it uses groups, the pause and a schedule.
 pub fn run(arguments: &[String]) {
-    let [url, name, directory, seed, threads, timeout, relaxed, joining] = arguments else {
+    let [url, name, directory, seed, threads, timeout, relaxed, joining, has_groups] = arguments
+    else {
         panic!("{arguments:?}")
     };
     // The other threads would otherwise go on for ever.
@@ -63,6 +65,11 @@ pub fn run(arguments: &[String]) {
     let options = SequenceOptions { max_block, ..SequenceOptions::default() };
     let daily = persist(|| Sequence::open(&store, DAILY, &options));
 
+    let has_groups = has_groups.parse().unwrap();
+    if has_groups {
+        persist(|| delivery_client::declare_schedule(&queue));
+    }
+
     let (faults_are_over, calls) = (AtomicBool::new(false), RwLock::new(()));
     in_threads(threads + 1, |thread| {
         let Some(recorder) = recorders.get(thread) else {
@@ -72,8 +79,14 @@ pub fn run(arguments: &[String]) {
         let first_serial = (seed % (1 << 20) * 64 + thread as u64) << 32;
         let (recorder, random) =
             (&mut *recorder.lock().unwrap(), Rng::with_seed(seed * 64 + thread as u64));
-        let mut client =
-            Client { queue: &queue, recorder, random, serial: first_serial, held: VecDeque::new() };
+        let mut client = Client {
+            queue: &queue,
+            recorder,
+            random,
+            serial: first_serial,
+            held: VecDeque::new(),
+            has_groups,
+        };
         let (joins, mut caller) = (thread < joining.parse().unwrap(), None);
         let level = ["REPEATABLE READ", "READ COMMITTED"][thread % 2];
         while !faults_are_over.load(Relaxed) {
@@ -104,7 +117,8 @@ fn persist<T>(call: impl Fn() -> dueq::Result<T>) -> T {
 }
 
 pub struct Client<'a> {
-    queue: &'a Queue,
+    pub queue: &'a Queue,
+    pub has_groups: bool,
     pub recorder: &'a mut Recorder,
     pub random: Rng,
     serial: u64,
@@ -115,6 +129,8 @@ pub struct Client<'a> {
 impl Client<'_> {
     fn step(&mut self, orders: &Orders, daily: &Sequence) {
         match self.random.u8(..20) {
+            0..8 if self.has_groups && self.random.u8(..8) > 0 => self.step_with_groups(),
+            0..6 if self.has_groups => {}
             0..6 => {
                 let count = if self.random.bool() { 1 } else { self.random.usize(1..=BATCH) };
                 self.send(count);
@@ -140,7 +156,11 @@ impl Client<'_> {
     }
 
     fn pass_one(&mut self) -> bool {
-        self.send(1);
+        if self.has_groups {
+            self.step_with_groups()
+        } else {
+            self.send(1)
+        }
         let messages = self.receive(1);
         self.ack(&messages)
     }
@@ -255,12 +275,19 @@ pub fn key_of(serial: u64, text: &str) -> Option<&[u8]> {
     serial.is_multiple_of(2).then_some(text.as_bytes())
 }
 
-pub fn serial_of(body: &[u8]) -> u64 {
-    str::from_utf8(body).unwrap().parse().unwrap()
+pub fn serial_of(body: &[u8], due_unix_ms: i64) -> u64 {
+    match body {
+        RUN_BODY => FIRST_RUN + due_unix_ms as u64 / 1000,
+        _ => str::from_utf8(body).unwrap().parse().unwrap(),
+    }
 }
 
 pub fn through(message: &Message, kind: Kind, wait: Duration) -> Operation {
-    let operation = Operation::new(kind, serial_of(message.body()), wait.as_micros() as u64);
+    let operation = Operation::new(
+        kind,
+        serial_of(message.body(), message.due_unix_ms()),
+        wait.as_micros() as u64,
+    );
     Operation { id: message.id(), attempt: message.attempt().into(), ..operation }
 }
 

@@ -17,6 +17,7 @@ pub enum Kind {
     Order,
     /// The client's own row, in one transaction with the send of that serial number.
     Commit,
+    Pause,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -32,7 +33,7 @@ pub enum Answer {
     Wrong,
 }
 
-const KINDS: [Kind; 8] = [
+const KINDS: [Kind; 9] = [
     Kind::Send,
     Kind::Receive,
     Kind::Ack,
@@ -41,6 +42,7 @@ const KINDS: [Kind; 8] = [
     Kind::Cancel,
     Kind::Order,
     Kind::Commit,
+    Kind::Pause,
 ];
 const ANSWERS: [Answer; 5] =
     [Answer::Done, Answer::NotDone, Answer::Unknown, Answer::Unfit, Answer::Wrong];

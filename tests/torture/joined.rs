@@ -2,6 +2,7 @@
 //! take a number, cancel and acknowledge. The rows that are there at the end show which ones committed.
 
 use crate::client::{Client, key_of, through};
+use crate::delivery_client;
 use crate::history::{Answer, Kind, Operation};
 use crate::support::Own;
 use crate::support::sql::Session;
@@ -59,7 +60,9 @@ impl Caller {
         operations
             .extend(delivery.iter().map(|message| through(message, Kind::Ack, Duration::ZERO)));
 
+        let has_groups = client.has_groups;
         let call = |op: &Operation| match op.kind {
+            Kind::Send if has_groups => delivery_client::send(&self.queue, serial, Due::NOW),
             Kind::Send => self.queue.send(
                 serial.to_string().as_bytes(),
                 key_of(serial, &serial.to_string()),

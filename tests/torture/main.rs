@@ -11,6 +11,8 @@ mod accidents;
 mod checker;
 mod checker_cases;
 mod client;
+mod delivery_checker;
+mod delivery_client;
 mod faults;
 mod history;
 mod host;
@@ -67,6 +69,7 @@ impl Torture {
             clients: 4,
             threads: 6,
             joining: 0,
+            has_groups: false,
             between_faults: ms(15),
             timeout: ms(1000),
             relaxed: false,
@@ -116,6 +119,22 @@ impl Torture {
         let commits = self.pass(target, site, &plan).commits;
         println!("  {commits} transactions committed");
         assert!(commits > 0);
+    }
+
+    /// Where it can, it also has callers with transactions of their own.
+    fn groups(&self, target: &dyn Target, site: Site, plan: Plan) {
+        let joining = usize::from(target.connect().is_some());
+        let least_faults = plan.least_faults.max(60);
+        let plan = Plan {
+            has_groups: true,
+            joining,
+            least_faults,
+            timeout: plan.timeout.max(ms(5000)),
+            ..plan
+        };
+        let [grouped, runs, pauses] = self.pass(target, site, &plan).delivery;
+        println!("  {grouped} deliveries in groups, {runs} of runs, {pauses} pauses");
+        assert!(grouped > 0 && runs > 0 && pauses > 0);
     }
 
     fn on_sql_server(&self, faults: &[&[(Fault, usize)]]) -> (Sql, Plan) {
@@ -172,6 +191,15 @@ const TRIALS: support::Cases<Torture> = &[
         );
         torture.joined(&sqlite, Site::File(sqlite.path()), Plan { between_faults: ms(40), ..plan });
     }),
+    ("sqlite::groups", |torture| {
+        let sqlite = Sqlite::new();
+        let plan = torture.plan(
+            &[&[(KillClient, 6), (StopClient, 4), (PowerCut, 2), (FullDisk, 2)]],
+            1000,
+            200_000,
+        );
+        torture.groups(&sqlite, Site::File(sqlite.path()), Plan { between_faults: ms(40), ..plan });
+    }),
     ("sqlite::new_year", |torture| {
         let sqlite = Sqlite::new();
         torture.new_year(&sqlite, Site::File(sqlite.path()));
@@ -188,6 +216,15 @@ const TRIALS: support::Cases<Torture> = &[
         let sql = Sql::start_mariadb();
         let plan = torture.plan(&[&OF_JOINED_CLIENTS, &[(KillServer, 1)]], 1000, 100_000);
         torture.joined(
+            &sql,
+            Site::Network(sql.server.as_deref()),
+            Plan { between_faults: ms(40), ..plan },
+        );
+    }),
+    ("mariadb::groups", |torture| {
+        let sql = Sql::start_mariadb();
+        let plan = torture.plan(&[&OF_JOINED_CLIENTS, &[(KillServer, 1)]], 1000, 100_000);
+        torture.groups(
             &sql,
             Site::Network(sql.server.as_deref()),
             Plan { between_faults: ms(40), ..plan },
@@ -217,6 +254,15 @@ const TRIALS: support::Cases<Torture> = &[
         );
         torture.pass(&redis, Site::Redis(&redis), &plan);
     }),
+    ("redis::groups", |torture| {
+        let redis = Redis::start("");
+        let plan = torture.plan(&[&OF_CLIENTS, &OF_NETWORKS, &OF_SERVERS], 1000, 200_000);
+        torture.groups(
+            &redis,
+            Site::Network(Some(&redis.0)),
+            Plan { between_faults: ms(40), ..plan },
+        );
+    }),
     ("redis::new_year", |torture| torture.new_year(&Redis::start(""), Site::Network(None))),
     ("sqlserver::faults", |torture| {
         let (sql, plan) = torture.on_sql_server(&[&OF_CLIENTS, &OF_NETWORKS]);
@@ -225,6 +271,10 @@ const TRIALS: support::Cases<Torture> = &[
     ("sqlserver::joined", |torture| {
         let (sql, plan) = torture.on_sql_server(&[&OF_JOINED_CLIENTS]);
         torture.joined(&sql, Site::Network(None), plan);
+    }),
+    ("sqlserver::groups", |torture| {
+        let (sql, plan) = torture.on_sql_server(&[&OF_JOINED_CLIENTS]);
+        torture.groups(&sql, Site::Network(None), plan);
     }),
 ];
 

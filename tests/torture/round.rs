@@ -2,6 +2,7 @@
 
 use crate::checker::{self, History, Rule};
 use crate::client::serial_of;
+use crate::delivery_client::{FIRST_RUN, group_of};
 use crate::faults::Fault;
 use crate::history::{self, Answer, Kind, Operation};
 use crate::host::Habit;
@@ -10,7 +11,7 @@ use crate::shim::Shim;
 use crate::soak::Soak;
 use crate::support::redis_servers::Redis;
 use crate::support::{Proxy, Server, Target, eventually, ms, unique_name};
-use dueq::{MAX_BATCH, Queue, QueueOptions, Timeout};
+use dueq::{Entry, MAX_BATCH, Queue, QueueOptions, State, Timeout};
 use fastrand::Rng;
 use std::collections::{BTreeMap, BTreeSet};
 use std::io::{Read, Write};
@@ -41,6 +42,8 @@ pub struct Plan {
     pub threads: usize,
     /// How many threads of each client also make transactions of their own.
     pub joining: usize,
+    /// The clients also use groups, priorities, the pause and a schedule.
+    pub has_groups: bool,
     pub between_faults: Duration,
     pub timeout: Duration,
     pub relaxed: bool,
@@ -55,6 +58,8 @@ pub struct Report {
     pub keys: BTreeSet<u64>,
     /// How many of the clients' own transactions committed.
     pub commits: usize,
+    /// How many deliveries were of a message with a group, and of a run, and how many pauses there were.
+    pub delivery: [usize; 3],
     pub soak: Soak,
     pub violations: Vec<(Rule, Vec<Operation>)>,
 }
@@ -91,6 +96,7 @@ pub fn run(target: &dyn Target, site: Site, shim: &Shim, plan: &Plan, seed: u64)
     let url = proxy.as_ref().map_or(target.url(), |proxy| proxy.url.clone());
     let history = History {
         deadline: (plan.timeout + SCHEDULING_SLACK).as_micros() as u64,
+        has_groups: plan.has_groups,
         ..History::default()
     };
     let (random, queue, directory) = (Rng::with_seed(seed), unique_name(), TempDir::new().unwrap());
@@ -140,6 +146,7 @@ impl Round<'_> {
                 timeout.as_millis().to_string(),
                 relaxed.to_string(),
                 joining.to_string(),
+                self.plan.has_groups.to_string(),
             ]);
             let has = |fault| self.plan.faults.iter().any(|(planned, _)| *planned == fault);
             if has(Fault::ClockStep) {
@@ -184,8 +191,10 @@ impl Round<'_> {
             assert!(client.wait().unwrap().success(), "a client failed: {:?}", client.wait());
         }
         self.proxy = None;
-        self.history.stored =
-            stored(&Queue::open(&target.store(), &self.queue, &QueueOptions::default()).unwrap());
+        read_stored(
+            &Queue::open(&target.store(), &self.queue, &QueueOptions::default()).unwrap(),
+            &mut self.history,
+        );
         if self.plan.joining > 0 {
             self.history.own_rows = joined::rows(target.connect().unwrap());
         }
@@ -199,25 +208,65 @@ impl Round<'_> {
         let [done, unknown] = [Answer::Done, Answer::Unknown]
             .map(|answer| operations.iter().filter(|op| op.answer == answer).count() as u64);
         let (count, commits) = (operations.len() as u64, self.history.own_rows.len());
+        let done_by =
+            |kind| operations.iter().filter(move |op| (op.kind, op.answer) == (kind, Answer::Done));
+        let delivery = [
+            done_by(Kind::Receive)
+                .filter(|op| self.plan.has_groups && group_of(op.subject) > 0)
+                .count(),
+            done_by(Kind::Receive).filter(|op| op.subject >= FIRST_RUN).count(),
+            done_by(Kind::Pause).count(),
+        ];
         let violations = checker::check(History { operations, ..self.history });
-        Report { faults, operations: count, calls, done, unknown, keys, commits, soak, violations }
+        Report {
+            faults,
+            operations: count,
+            calls,
+            done,
+            unknown,
+            keys,
+            commits,
+            delivery,
+            soak,
+            violations,
+        }
     }
 }
 
-/// Empties the queue, and gives the serial number and id of each message that it had.
-fn stored(queue: &Queue) -> Vec<(u64, u64)> {
-    let mut found = Vec::new();
+/// Records each message that the queue has, and which of them are behind.
+fn read_stored(queue: &Queue, history: &mut History) {
+    let note = |history: &mut History, entry: &Entry| {
+        let entry = queue.find_id(entry.id()).unwrap();
+        history.stored.push((serial_of(entry.body().unwrap(), entry.due_unix_ms()), entry.id()));
+    };
+    if history.has_groups {
+        queue.pause(None).unwrap();
+        // They are read in the order of a purge, so that time moves none out of sight.
+        let mut entries = BTreeMap::new();
+        for state in [State::Behind, State::Leased, State::Delayed, State::Ready, State::Dead] {
+            let mut after = None;
+            while let page @ [.., last] = &queue.list(state, after, MAX_BATCH).unwrap()[..] {
+                after = Some((last.visible_unix_ms(), last.id()));
+                entries.extend(page.iter().map(|entry| (entry.id(), entry.clone())));
+            }
+        }
+        entries.values().for_each(|entry| note(history, entry));
+        history
+            .behind
+            .extend(entries.values().filter(|entry| entry.state() == State::Behind).map(Entry::id));
+        return;
+    }
     while queue.stats().unwrap() != dueq::Stats::default() {
         let messages = queue.receive_many(MAX_BATCH, Timeout::ZERO).unwrap_or_default();
-        found.extend(messages.iter().map(|message| (serial_of(message.body()), message.id())));
+        history
+            .stored
+            .extend(messages.iter().map(|message| (serial_of(message.body(), 0), message.id())));
         dueq::Message::ack_many(&messages.iter().collect::<Vec<_>>()).unwrap();
-        for state in [dueq::State::Delayed, dueq::State::Leased, dueq::State::Dead] {
-            for listed in queue.list(state, None, MAX_BATCH).unwrap() {
-                let entry = queue.find_id(listed.id()).unwrap();
-                found.push((serial_of(entry.body().unwrap()), entry.id()));
+        for state in [State::Delayed, State::Leased, State::Dead] {
+            for entry in queue.list(state, None, MAX_BATCH).unwrap() {
+                note(history, &entry);
                 queue.purge(&entry).unwrap();
             }
         }
     }
-    found
 }
