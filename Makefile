@@ -30,7 +30,7 @@ PYTHON_PACKAGES := mypy==1.18.2 PyMySQL==1.1.2 ruff==0.14.0 types-PyMySQL==1.1.0
 PYTHON := PYTHONPATH="$(CURDIR)/$(BUILD)/python" python3
 
 .PHONY: all install dist stage example-tools examples demo headers abi-baseline lint test test-tools c-programs \
-	test-c test-rust test-stores torture fuzz bench bench-build clean
+	test-c test-rust test-stores torture fuzz bench bench-base bench-build clean
 .NOTPARALLEL:
 
 all:
@@ -115,9 +115,14 @@ fuzz: test-tools
 		RUSTC_BOOTSTRAP=1 $(CARGO) fuzz run $$target -- -max_total_time=$(FUZZ_SECONDS) -dict=fuzz/words.dict || exit; \
 	done
 
-# ONLY picks rows by name, as in `make bench ONLY=Ring`.
-bench: bench-build $(BUILD)/bench/beanstalkd
-	benches/run.sh $(BUILD)/bench "$(ONLY)"
+# ONLY picks rows by name, as in `make bench ONLY=Ring`. BASE names a commit to compare a plain queue with.
+bench: bench-build $(BUILD)/bench/beanstalkd $(if $(BASE),bench-base)
+	benches/run.sh $(BUILD)/bench "$(ONLY)" "$(BASE)"
+
+bench-base:
+	rm -rf $(BUILD)/bench/base && mkdir -p $(BUILD)/bench/base/source
+	git archive "$(BASE)" | tar -xm -C $(BUILD)/bench/base/source
+	$(MAKE) -C $(BUILD)/bench/base/source install PREFIX="$(CURDIR)/$(BUILD)/bench/base" CARGO_TARGET_DIR=../../base-target
 
 bench-build: test-tools stage
 	@$(NEED) install $(BENCH_PACKAGES)

@@ -10,7 +10,11 @@ set(CMAKE_CXX_STANDARD 17)
 set(CMAKE_INTERPROCEDURAL_OPTIMIZATION ON)
 add_compile_options(-O2 -Wall -Wextra -Werror)
 
-add_executable(bench main.cpp backlog.cpp ck_ring.c classic.cpp delay.cpp durable.cpp orders.cpp ring.cpp)
+add_executable(bench main.cpp backlog.cpp ck_ring.c classic.cpp delay.cpp delivery.cpp durable.cpp orders.cpp ring.cpp)
 target_compile_definitions(bench PRIVATE NDEBUG)
 target_link_libraries(bench dueq::dueq PkgConfig::PEERS Threads::Threads)
+add_executable(cycle cycle.c)
+target_link_libraries(cycle dueq::dueq Threads::Threads)
+# LD_LIBRARY_PATH must be able to name another build.
+target_link_options(cycle PRIVATE -Wl,--enable-new-dtags)
 add_library(count_syncs SHARED count_syncs.c)

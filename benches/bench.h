@@ -45,6 +45,8 @@ struct Row {
     bool higher_is_better;
     // The least ratio to the best peer that counts as met. Above 1 is always dueq ahead.
     double target;
+    // A small difference needs more runs to show.
+    size_t runs = 5;
 };
 
 // Runs the contenders in turn, several times over, and records each one's median. dueq comes first.
@@ -68,3 +70,4 @@ void bench_delay();
 void bench_durable();
 void bench_orders();
 void bench_backlog();
+void bench_delivery();

@@ -9,8 +9,6 @@
 
 namespace {
 
-constexpr int RUNS = 5;
-
 struct Result {
     Row row;
     double ratio;
@@ -63,7 +61,7 @@ void compare(const Row &row, const std::vector<Contender> &contenders)
     if (!is_wanted(row.work))
         return;
     std::vector<std::pair<std::string, std::vector<Sample>>> runs(contenders.size());
-    for (int run = 0; run < RUNS; run++)
+    for (size_t run = 0; run < row.runs; run++)
         for (size_t i = 0; i < contenders.size(); i++) {
             runs[i].first = contenders[i].name;
             runs[i].second.push_back(contenders[i].run());
@@ -71,13 +69,13 @@ void compare(const Row &row, const std::vector<Contender> &contenders)
     auto better = [&](const Sample &a, const Sample &b) { return row.higher_is_better ? a.value > b.value : a.value < b.value; };
     for (auto &[name, samples] : runs)
         std::sort(samples.begin(), samples.end(), better);
-    std::sort(runs.begin() + 1, runs.end(), [&](auto &a, auto &b) { return better(a.second[RUNS / 2], b.second[RUNS / 2]); });
+    std::sort(runs.begin() + 1, runs.end(), [&](auto &a, auto &b) { return better(a.second[row.runs / 2], b.second[row.runs / 2]); });
 
-    Sample ours = runs[0].second[RUNS / 2], best = runs[1].second[RUNS / 2];
+    Sample ours = runs[0].second[row.runs / 2], best = runs[1].second[row.runs / 2];
     double ratio = row.higher_is_better ? ours.value / best.value : best.value / ours.value;
     std::string peers;
     for (size_t i = 1; i < runs.size(); i++)
-        peers += (i > 1 ? ", " : "") + runs[i].first + " " + describe(runs[i].second[RUNS / 2]);
+        peers += (i > 1 ? ", " : "") + runs[i].first + " " + describe(runs[i].second[row.runs / 2]);
     printf("| %s | %s | %s | %s | %s× | %.2g×%s |\n", row.work.c_str(), row.unit.c_str(), describe(ours).c_str(),
            peers.c_str(), number(ratio).c_str(), row.target, ratio >= row.target ? "" : " **missed**");
     fflush(stdout);
@@ -151,6 +149,7 @@ int main(int argc, char **argv)
     bench_durable();
     bench_orders();
     bench_backlog();
+    bench_delivery();
     puts("");
     for (const auto &text : notes)
         printf("- %s\n", text.c_str());

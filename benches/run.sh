@@ -1,6 +1,7 @@
 #!/bin/bash
-# Usage: run.sh BUILT [WORDS]
+# Usage: run.sh BUILT [WORDS [BASE]]
 # Starts throwaway servers on loopback, with their files under BUILT, and runs the benchmark.
+# BASE names the commit whose library is in BUILT/base.
 set -euo pipefail
 built=$(realpath "$1")
 data=$(mktemp -d "$built/data.XXXX")
@@ -13,6 +14,7 @@ export BENCH_REDIS=redis://127.0.0.1:$redis_port
 export BENCH_ODBC="odbc:Driver=MariaDB Unicode;Server=127.0.0.1;Port=$BENCH_MARIADB_PORT;UID=root;Database=bench"
 export BENCH_JAVA="java -cp '$built' DelayQueuePeer"
 export BENCH_BULLMQ="node '$built/bullmq/peer.mjs' $redis_port"
+export BENCH_BASE=${3-} BENCH_CYCLE="'$built/cycle'" BENCH_BASE_CYCLE="LD_LIBRARY_PATH='$built/base/lib' '$built/cycle'"
 # In memory, so that counting a sync dirties no page of the disk being synced.
 BENCH_SYNCS=$(mktemp -p /dev/shm)
 trap 'kill -KILL "${servers[@]}"; wait 2>/dev/null; rm -rf "$data" "$BENCH_SYNCS"' EXIT
@@ -29,7 +31,7 @@ mariadb-install-db "${mariadb_options[@]}" --auth-root-authentication-method=nor
 /usr/sbin/mariadbd "${mariadb_options[@]}" --user=root --bind-address=127.0.0.1 \
     --port=$BENCH_MARIADB_PORT --socket=socket --innodb-buffer-pool-size=1G >>mariadb.log 2>&1 &
 servers+=($!)
-until mariadb --no-defaults --socket=mariadb/socket -uroot -e 'CREATE DATABASE bench; CREATE DATABASE bench_small' 2>/dev/null; do
+until mariadb --no-defaults --socket=mariadb/socket -uroot -e "$(printf 'CREATE DATABASE bench%s;' '' _small _loads _now _base)" 2>/dev/null; do
     kill -0 "${servers[@]}"
     sleep 0.2
 done
