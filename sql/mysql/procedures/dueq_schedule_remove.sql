@@ -23,7 +23,7 @@ BEGIN
         SET v_id = NULL;
         SELECT id, message_key INTO v_id, v_after FROM dueq_message FORCE INDEX (dueq_message_by_key)
         WHERE queue = p_queue AND message_key > v_after AND message_key < v_past_key
-          AND LENGTH(message_key) = LENGTH(v_key) + $(RUN_TIME_SIZE) AND token = 0
+          AND LENGTH(message_key) = LENGTH(v_key) + $(RUN_TIME_SIZE) AND token = 0 AND group_key IS NULL
         ORDER BY message_key LIMIT 1;
         IF v_id IS NOT NULL THEN
             CALL dueq_remove(v_id, 0, v_status);

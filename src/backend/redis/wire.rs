@@ -83,9 +83,13 @@ pub fn claimed(answer: Value, token: i64) -> Result<Claimed> {
 }
 
 fn lease(message: Value, token: i64) -> Result<Lease> {
-    type Fields = (i64, i64, i64, bool, i32, Bytes, Bytes, Bytes, Bytes);
-    let (id, due_ms, attempt, is_suspect, priority, key, group, reason, body): Fields =
-        parse(message)?;
+    let mut fields: Vec<Value> = parse(message)?;
+    // A seventh field is there only for a message that is not plain.
+    let rest = (fields.len() > 6).then(|| fields.swap_remove(6));
+    let (priority, group, reason): (i32, Bytes, Bytes) =
+        rest.map(parse).transpose()?.unwrap_or_default();
+    let (id, due_ms, attempt, is_suspect, key, body): (i64, i64, i64, bool, Bytes, Bytes) =
+        parse(Value::Array(fields))?;
     Ok(Lease {
         receipt: Receipt { id, token },
         key: Label::stored(&key)?,

@@ -7,6 +7,7 @@ use crate::store::contract::{
 };
 use crate::time::unix_millis;
 use crate::{Error, Result};
+use rusqlite::types::Null;
 use rusqlite::{Connection, OptionalExtension, Params};
 use std::cell::Cell;
 
@@ -65,8 +66,12 @@ impl Change<'_> {
                 }
             }
             Action::Ack(receipt) => self.ack(*receipt)?,
-            &Action::Purge { receipt: Receipt { id, token }, changed_ms, lapsed } => {
-                self.remove(sql!("purge"), (id, token, changed_ms, now, lapsed))?
+            &Action::Purge { receipt, changed_ms, lapsed } => {
+                let values = (receipt.id, changed_ms, now, lapsed);
+                match self.db.prepare_cached(sql!("is_unchanged"))?.exists(values)? {
+                    true => self.ack(receipt)?,
+                    false => return Err(Error::LeaseLost),
+                }
             }
             &Action::End {
                 receipt: Receipt { id, token },
@@ -134,8 +139,7 @@ impl Change<'_> {
         Placement { priority, group }: &Placement,
     ) -> Result<()> {
         let (key, group) = (key.map(Key::as_bytes), group.as_ref().map(Group::as_bytes));
-        let is_behind = group.is_some()
-            && self.db.prepare_cached(sql!("has_group"))?.exists((self.queue, group))?;
+        let is_behind = group.map_or(Ok(false), |group| self.advance(group))?;
         let phase = if is_behind { Phase::Behind } else { Phase::Waiting } as i64;
         let due_ms = due.resolve(self.now);
         let values =
@@ -149,16 +153,28 @@ impl Change<'_> {
         bodies::replace(self.db, id, body)
     }
 
-    fn ack(&self, receipt: Receipt) -> Result<()> {
-        self.remove(sql!("ack"), (receipt.id, receipt.token))
+    fn ack(&self, Receipt { id, token }: Receipt) -> Result<()> {
+        if self.execute(sql!("ack"), (id, token, Null))?.is_some() {
+            return Ok(());
+        }
+        let group =
+            self.db.prepare_cached(sql!("group_of"))?.query_row((id, token), |row| row.get(0));
+        let group: Vec<u8> = group.optional()?.ok_or(Error::LeaseLost)?;
+        self.by_receipt(sql!("ack"), (id, token, &group))?;
+        self.advance(&group).map(drop)
     }
 
-    /// A trigger advances the message's group. It may be another trigger that changed a second row.
-    fn remove(&self, statement: &str, values: impl Params) -> Result<()> {
-        let before = self.db.total_changes();
-        self.by_receipt(statement, values)?;
-        self.has_advanced.set(self.db.total_changes() != before.wrapping_add(1));
-        Ok(())
+    /// Makes sure that the group's first message is not behind, and says whether it has one. A send does
+    /// this too, in case the first was deleted by hand.
+    fn advance(&self, group: &[u8]) -> Result<bool> {
+        let mut first = self.db.prepare_cached(sql!("first_of_group"))?;
+        let first =
+            first.query_row((self.queue, group), |row| <(i64, i64)>::try_from(row)).optional()?;
+        if let Some((id, _)) = first.filter(|&(_, phase)| phase == Phase::Behind as i64) {
+            self.execute(sql!("advance"), (id, Phase::Waiting as i64, self.now))?;
+            self.has_advanced.set(true);
+        }
+        Ok(first.is_some())
     }
 
     fn repeat(&self, receipt: Receipt, due: When) -> Result<()> {

@@ -69,7 +69,7 @@ pub(crate) enum Action {
     /// Moves a schedule on to `next_ms`, and sends its body with this key, due at the time that it
     /// had. It fails with `LeaseLost` unless the schedule still has the token.
     Run { name: ScheduleName, token: i64, key: Key, next_ms: i64 },
-    /// Deletes a schedule, and the messages that were never leased and have a key that is within `runs`
+    /// Deletes a schedule, and the messages that were never leased and have no group, and a key that is within `runs`
     /// and `RUN_TIME_SIZE` bytes longer than its start. It fails with `NotFound`. After `MAX_BATCH`
     /// such messages it stops, keeps the schedule, and fails with `TooLate`.
     Unschedule { name: ScheduleName, runs: Range<Key> },

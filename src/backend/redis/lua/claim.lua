@@ -51,10 +51,10 @@ function actions.claim()
     local attempts = message.attempts + ((counts_suspects or not is_suspect) and 1 or 0)
     message.attempts, message.token, message.changed = decimal(attempts), new_token, now_text
     save(message, attempts < last_attempt and LEASED or LAST, now + lease)
-    leases[index] = {
-      tonumber(id), tonumber(message.due), attempts, is_suspect, message.priority,
-      message.key, message.group, message.reason, bodies[index],
-    }
+    leases[index] = { tonumber(id), tonumber(message.due), attempts, is_suspect, message.key, bodies[index] }
+    if message.priority ~= 0 or message.group ~= '' or message.reason ~= '' then
+      leases[index][7] = { message.priority, message.group, message.reason }
+    end
   end
   if is_limited and #ids > 0 then
     redis.call('HSET', COUNTER, 'window_start', decimal(setting.window_start),

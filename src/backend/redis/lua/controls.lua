@@ -63,7 +63,7 @@ function actions.unschedule()
       return redis.call('ZREM', NEXT_RUNS, name) == 1 and OK or NOT_FOUND
     end
     local run = #after == #prefix + RUN_TIME_SIZE and load_by_key(after)
-    if run and run.token == '0' then
+    if run and run.token == '0' and run.group == '' then
       remove(run)
       removed = removed + 1
     end

@@ -55,21 +55,24 @@ local function insert(key, body, due, group, priority, extra)
   local id, phase = id_of(last_id), WAITING
   if key ~= '' and redis.call('HSETNX', IDS_BY_KEY, key, id) == 0 then
     return DUPLICATE
-  elseif is_like_run(key) then
+  elseif key ~= '' and is_like_run(key) then
     redis.call('ZADD', RUNS, '0', key)
   end
   if group ~= '' then
     phase = first_of_group(group) and BEHIND or WAITING
     redis.call('ZADD', GROUPS, '0', group .. '\0' .. id)
   end
+  local message = setmetatable({
+    id = id, due = decimal(due), attempts = '0', token = '0', changed = now_text, key = key,
+    contents = decimal(#key) .. ' ' .. key,
+  }, PLAIN)
+  if group ~= '' or priority ~= 0 or extra ~= '' then
+    message.group, message.priority, message.extra = group, priority, extra
+    message.contents = contents_of(message)
+  end
   if priority ~= 0 then
     note_options()
   end
-  local message = {
-    id = id, due = decimal(due), attempts = '0', token = '0', changed = now_text, contents = '',
-    key = key, reason = '', group = group, priority = priority, extra = extra,
-  }
-  message.contents = contents_of(message)
   redis.call('HSET', BODIES, id, body)
   save(message, phase, due)
   return OK
@@ -91,9 +94,9 @@ local function remove(message)
   redis.call('HDEL', BODIES, message.id)
   if message.key ~= '' then
     redis.call('HDEL', IDS_BY_KEY, message.key)
-  end
-  if is_like_run(message.key) then
-    redis.call('ZREM', RUNS, message.key)
+    if is_like_run(message.key) then
+      redis.call('ZREM', RUNS, message.key)
+    end
   end
   if message.group ~= '' then
     leave_group(message)

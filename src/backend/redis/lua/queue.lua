@@ -41,6 +41,9 @@ local function top_priority()
   return has_options and MAX_PRIORITY or 0
 end
 
+-- Most messages have these values, and a table of more than eight fields is slower to make.
+local PLAIN = { __index = { reason = '', group = '', priority = 0, extra = '' } }
+
 -- A state is "PHASE DUE ATTEMPTS TOKEN,CHANGED " and then its contents. Format 1 had no ",CHANGED".
 -- The contents are "KEY_SIZE,REASON_SIZE,GROUP_SIZE,PRIORITY " and then the key, the reason, the group
 -- and any fields that later revisions add, which this one must keep. A message that has only a key
@@ -54,17 +57,18 @@ local function load(id)
   local phase, due, attempts, token, changed, contents_start, key_size, sizes, key_start =
     state:match('^(%d) (%d+) (%d+) (%d+),?(%d*) ()(%d+)(%S*) ()')
   local reason_start = key_start + key_size
-  local message = {
+  local message = setmetatable({
     id = id, phase = tonumber(phase), due = due, attempts = attempts, token = token,
     changed = changed == '' and '0' or changed, contents = state:sub(contents_start),
-    key = state:sub(key_start, reason_start - 1), reason = state:sub(reason_start),
-    group = '', priority = 0, extra = '',
-  }
+    key = state:sub(key_start, reason_start - 1),
+  }, PLAIN)
   if sizes ~= '' then
     local reason_size, group_size, priority = sizes:match('^,(%d+),(%d+),(%-?%d+)')
-    local rest = message.reason
+    local rest = state:sub(reason_start)
     message.reason, message.group = rest:sub(1, reason_size), rest:sub(reason_size + 1, reason_size + group_size)
     message.priority, message.extra = tonumber(priority), rest:sub(reason_size + group_size + 1)
+  elseif reason_start <= #state then
+    message.reason = state:sub(reason_start)
   end
   return message
 end

@@ -37,15 +37,6 @@ BEGIN
     DELETE FROM dueq_body WHERE id = old.body_id;
 END;
 
--- However the first message of a group is deleted, the next takes its place.
-CREATE TRIGGER dueq_advance_group AFTER DELETE ON dueq_message
-WHEN old.group_key IS NOT NULL AND old.phase <> 3
-BEGIN
-    UPDATE dueq_message
-    SET phase = 0, changed_ms = CAST(round((julianday('now') - 2440587.5) * 86400000) AS INTEGER)
-    WHERE id = (SELECT min(id) FROM dueq_message WHERE queue = old.queue AND group_key = old.group_key) AND phase = 3;
-END;
-
 -- A queue has a row here only if it has been paused or limited.
 CREATE TABLE dueq_setting (
     queue           BLOB    NOT NULL PRIMARY KEY,
