@@ -569,7 +569,7 @@ typedef struct dueq_stats {
     uint64_t delayed;
     uint64_t leased;
     uint64_t dead;
-    /* How long the oldest ready message has been ready, or 0 if none is. */
+    /* How long the oldest ready message has been due, or 0 if none is ready. */
     int64_t oldest_ready_age_ms;
     uint64_t behind;
     /* How long ago the oldest leased message was received, or 0 if none is leased. */
@@ -667,7 +667,7 @@ typedef int (*dueq_message_fn)(void *context,
 
 /* Hears of the failure that begins an outage, of DUEQ_OK when it ends, of DUEQ_LEASE_LOST for a
  * message that may be handled twice, of DUEQ_OVERRAN, and of DUEQ_DIED for each message that these
- * workers make dead. It runs on the workers' threads. */
+ * workers make dead. Nothing hears of one that dies with its process. It runs on the workers' threads. */
 typedef void (*dueq_log_fn)(void *context, int status, const char *text);
 
 typedef struct dueq_workers_options {
@@ -679,7 +679,7 @@ typedef struct dueq_workers_options {
     dueq_log_fn log;
     /* Once a callback on a durable queue has run this long, its lease is no longer extended and the log
      * hears DUEQ_OVERRAN. The callback goes on, and its message comes again when the lease lapses.
-     * Default: no cap. */
+     * It fails unseen while two callbacks hang on it, or one and no other thread is free. Default: no cap. */
     int64_t max_run_ms;
 } dueq_workers_options;
 

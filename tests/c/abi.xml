@@ -1,16 +1,19 @@
 <abi-corpus version='2.1'>
   <elf-variable-symbols>
     <elf-symbol name='abi_DUEQ_ABORTED' size='4' type='object-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
+    <elf-symbol name='abi_DUEQ_BEHIND' size='4' type='object-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
     <elf-symbol name='abi_DUEQ_BURY' size='4' type='object-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
     <elf-symbol name='abi_DUEQ_BUSY' size='4' type='object-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
     <elf-symbol name='abi_DUEQ_CLOSED' size='4' type='object-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
     <elf-symbol name='abi_DUEQ_DEAD' size='4' type='object-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
     <elf-symbol name='abi_DUEQ_DELAYED' size='4' type='object-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
     <elf-symbol name='abi_DUEQ_DENIED' size='4' type='object-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
+    <elf-symbol name='abi_DUEQ_DIED' size='4' type='object-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
     <elf-symbol name='abi_DUEQ_DONE' size='4' type='object-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
     <elf-symbol name='abi_DUEQ_DRAIN_ALL' size='4' type='object-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
     <elf-symbol name='abi_DUEQ_DUPLICATE' size='4' type='object-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
     <elf-symbol name='abi_DUEQ_EMPTY' size='4' type='object-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
+    <elf-symbol name='abi_DUEQ_EVEN_RETRYING' size='4' type='object-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
     <elf-symbol name='abi_DUEQ_EXHAUSTED' size='4' type='object-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
     <elf-symbol name='abi_DUEQ_FOREVER' size='4' type='object-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
     <elf-symbol name='abi_DUEQ_FORKED' size='4' type='object-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
@@ -24,13 +27,17 @@
     <elf-symbol name='abi_DUEQ_MAX_BODY' size='4' type='object-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
     <elf-symbol name='abi_DUEQ_MAX_KEY' size='4' type='object-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
     <elf-symbol name='abi_DUEQ_MAX_NAME' size='4' type='object-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
+    <elf-symbol name='abi_DUEQ_MAX_PRIORITY' size='4' type='object-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
     <elf-symbol name='abi_DUEQ_MAX_REASON' size='4' type='object-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
+    <elf-symbol name='abi_DUEQ_MAX_RETRY_WAITS' size='4' type='object-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
     <elf-symbol name='abi_DUEQ_NOT_FOUND' size='4' type='object-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
     <elf-symbol name='abi_DUEQ_NO_MEMORY' size='4' type='object-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
     <elf-symbol name='abi_DUEQ_OK' size='4' type='object-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
     <elf-symbol name='abi_DUEQ_ONLY_LATER' size='4' type='object-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
     <elf-symbol name='abi_DUEQ_ORDER_ID_SIZE' size='4' type='object-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
+    <elf-symbol name='abi_DUEQ_OVERRAN' size='4' type='object-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
     <elf-symbol name='abi_DUEQ_READY' size='4' type='object-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
+    <elf-symbol name='abi_DUEQ_REPLACE' size='4' type='object-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
     <elf-symbol name='abi_DUEQ_RETRY' size='4' type='object-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
     <elf-symbol name='abi_DUEQ_RING_SPSC' size='4' type='object-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
     <elf-symbol name='abi_DUEQ_SCHEMA' size='4' type='object-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
@@ -52,6 +59,7 @@
     <elf-symbol name='abi_dueq_cancel' size='8' type='object-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
     <elf-symbol name='abi_dueq_classic_dequeue' size='8' type='object-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
     <elf-symbol name='abi_dueq_classic_enqueue' size='8' type='object-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
+    <elf-symbol name='abi_dueq_defer' size='8' type='object-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
     <elf-symbol name='abi_dueq_delay_add' size='8' type='object-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
     <elf-symbol name='abi_dueq_delay_cancel' size='8' type='object-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
     <elf-symbol name='abi_dueq_delay_close' size='8' type='object-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
@@ -67,6 +75,8 @@
     <elf-symbol name='abi_dueq_delete' size='8' type='object-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
     <elf-symbol name='abi_dueq_entry_free' size='8' type='object-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
     <elf-symbol name='abi_dueq_extend' size='8' type='object-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
+    <elf-symbol name='abi_dueq_fail' size='8' type='object-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
+    <elf-symbol name='abi_dueq_feed_defer' size='8' type='object-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
     <elf-symbol name='abi_dueq_feed_end' size='8' type='object-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
     <elf-symbol name='abi_dueq_feed_fd' size='8' type='object-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
     <elf-symbol name='abi_dueq_feed_free' size='8' type='object-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
@@ -82,10 +92,13 @@
     <elf-symbol name='abi_dueq_queue_close' size='8' type='object-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
     <elf-symbol name='abi_dueq_queue_find' size='8' type='object-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
     <elf-symbol name='abi_dueq_queue_free' size='8' type='object-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
+    <elf-symbol name='abi_dueq_queue_limit' size='8' type='object-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
     <elf-symbol name='abi_dueq_queue_list' size='8' type='object-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
     <elf-symbol name='abi_dueq_queue_open' size='8' type='object-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
+    <elf-symbol name='abi_dueq_queue_pause' size='8' type='object-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
     <elf-symbol name='abi_dueq_queue_purge' size='8' type='object-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
     <elf-symbol name='abi_dueq_queue_redrive' size='8' type='object-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
+    <elf-symbol name='abi_dueq_queue_resume' size='8' type='object-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
     <elf-symbol name='abi_dueq_queue_stats' size='8' type='object-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
     <elf-symbol name='abi_dueq_queue_work' size='8' type='object-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
     <elf-symbol name='abi_dueq_receive' size='8' type='object-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
@@ -104,9 +117,11 @@
     <elf-symbol name='abi_dueq_ring_pop_many' size='8' type='object-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
     <elf-symbol name='abi_dueq_ring_push' size='8' type='object-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
     <elf-symbol name='abi_dueq_ring_push_many' size='8' type='object-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
+    <elf-symbol name='abi_dueq_schedule' size='8' type='object-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
     <elf-symbol name='abi_dueq_send' size='8' type='object-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
     <elf-symbol name='abi_dueq_send_at' size='8' type='object-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
     <elf-symbol name='abi_dueq_send_many' size='8' type='object-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
+    <elf-symbol name='abi_dueq_send_with' size='8' type='object-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
     <elf-symbol name='abi_dueq_sequence_free' size='8' type='object-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
     <elf-symbol name='abi_dueq_sequence_next' size='8' type='object-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
     <elf-symbol name='abi_dueq_sequence_open' size='8' type='object-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
@@ -117,6 +132,7 @@
     <elf-symbol name='abi_dueq_store_join_odbc' size='8' type='object-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
     <elf-symbol name='abi_dueq_store_join_sqlite' size='8' type='object-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
     <elf-symbol name='abi_dueq_store_open' size='8' type='object-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
+    <elf-symbol name='abi_dueq_unschedule' size='8' type='object-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
     <elf-symbol name='abi_dueq_version' size='8' type='object-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
     <elf-symbol name='abi_dueq_workers_close' size='8' type='object-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
     <elf-symbol name='abi_dueq_workers_free' size='8' type='object-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
@@ -137,6 +153,10 @@
     <enum-decl name='type_DUEQ_ABORTED' id='afcbfe5c'>
       <underlying-type type-id='9cac1fee'/>
       <enumerator name='value_DUEQ_ABORTED' value='-32'/>
+    </enum-decl>
+    <enum-decl name='type_DUEQ_BEHIND' id='056aa385'>
+      <underlying-type type-id='9cac1fee'/>
+      <enumerator name='value_DUEQ_BEHIND' value='5'/>
     </enum-decl>
     <enum-decl name='type_DUEQ_BURY' id='bd7028c9'>
       <underlying-type type-id='9cac1fee'/>
@@ -162,6 +182,10 @@
       <underlying-type type-id='9cac1fee'/>
       <enumerator name='value_DUEQ_DENIED' value='-28'/>
     </enum-decl>
+    <enum-decl name='type_DUEQ_DIED' id='302740bb'>
+      <underlying-type type-id='9cac1fee'/>
+      <enumerator name='value_DUEQ_DIED' value='-10'/>
+    </enum-decl>
     <enum-decl name='type_DUEQ_DONE' id='35ae8bc5'>
       <underlying-type type-id='9cac1fee'/>
       <enumerator name='value_DUEQ_DONE' value='0'/>
@@ -177,6 +201,10 @@
     <enum-decl name='type_DUEQ_EMPTY' id='efca0bf2'>
       <underlying-type type-id='9cac1fee'/>
       <enumerator name='value_DUEQ_EMPTY' value='-1'/>
+    </enum-decl>
+    <enum-decl name='type_DUEQ_EVEN_RETRYING' id='4d7e2854'>
+      <underlying-type type-id='9cac1fee'/>
+      <enumerator name='value_DUEQ_EVEN_RETRYING' value='2'/>
     </enum-decl>
     <enum-decl name='type_DUEQ_EXHAUSTED' id='9d2bc190'>
       <underlying-type type-id='9cac1fee'/>
@@ -230,9 +258,17 @@
       <underlying-type type-id='9cac1fee'/>
       <enumerator name='value_DUEQ_MAX_NAME' value='128'/>
     </enum-decl>
+    <enum-decl name='type_DUEQ_MAX_PRIORITY' id='17ba0d5a'>
+      <underlying-type type-id='9cac1fee'/>
+      <enumerator name='value_DUEQ_MAX_PRIORITY' value='3'/>
+    </enum-decl>
     <enum-decl name='type_DUEQ_MAX_REASON' id='32d1ce92'>
       <underlying-type type-id='9cac1fee'/>
       <enumerator name='value_DUEQ_MAX_REASON' value='4096'/>
+    </enum-decl>
+    <enum-decl name='type_DUEQ_MAX_RETRY_WAITS' id='fa3ebbe5'>
+      <underlying-type type-id='9cac1fee'/>
+      <enumerator name='value_DUEQ_MAX_RETRY_WAITS' value='256'/>
     </enum-decl>
     <enum-decl name='type_DUEQ_NOT_FOUND' id='eec7b645'>
       <underlying-type type-id='9cac1fee'/>
@@ -254,9 +290,17 @@
       <underlying-type type-id='9cac1fee'/>
       <enumerator name='value_DUEQ_ORDER_ID_SIZE' value='24'/>
     </enum-decl>
+    <enum-decl name='type_DUEQ_OVERRAN' id='07243500'>
+      <underlying-type type-id='9cac1fee'/>
+      <enumerator name='value_DUEQ_OVERRAN' value='-9'/>
+    </enum-decl>
     <enum-decl name='type_DUEQ_READY' id='05357ca0'>
       <underlying-type type-id='9cac1fee'/>
       <enumerator name='value_DUEQ_READY' value='1'/>
+    </enum-decl>
+    <enum-decl name='type_DUEQ_REPLACE' id='02684477'>
+      <underlying-type type-id='9cac1fee'/>
+      <enumerator name='value_DUEQ_REPLACE' value='1'/>
     </enum-decl>
     <enum-decl name='type_DUEQ_RETRY' id='e36c6d85'>
       <underlying-type type-id='9cac1fee'/>
@@ -326,7 +370,7 @@
         <var-decl name='tail' type-id='95e97e5e' visibility='default'/>
       </data-member>
     </class-decl>
-    <class-decl name='dueq_entry' size-in-bits='512' is-struct='yes' visibility='default' id='8c5cac1f'>
+    <class-decl name='dueq_entry' size-in-bits='704' is-struct='yes' visibility='default' id='8c5cac1f'>
       <data-member access='public' layout-offset-in-bits='0'>
         <var-decl name='id' type-id='9c313c2d' visibility='default'/>
       </data-member>
@@ -354,8 +398,17 @@
       <data-member access='public' layout-offset-in-bits='480'>
         <var-decl name='state' type-id='95e97e5e' visibility='default'/>
       </data-member>
+      <data-member access='public' layout-offset-in-bits='512'>
+        <var-decl name='group' type-id='80f4b756' visibility='default'/>
+      </data-member>
+      <data-member access='public' layout-offset-in-bits='576'>
+        <var-decl name='behind_id' type-id='9c313c2d' visibility='default'/>
+      </data-member>
+      <data-member access='public' layout-offset-in-bits='640'>
+        <var-decl name='priority' type-id='3ff5601b' visibility='default'/>
+      </data-member>
     </class-decl>
-    <class-decl name='dueq_message' size-in-bits='448' is-struct='yes' visibility='default' id='00bdf368'>
+    <class-decl name='dueq_message' size-in-bits='704' is-struct='yes' visibility='default' id='00bdf368'>
       <data-member access='public' layout-offset-in-bits='0'>
         <var-decl name='id' type-id='9c313c2d' visibility='default'/>
       </data-member>
@@ -376,6 +429,18 @@
       </data-member>
       <data-member access='public' layout-offset-in-bits='384'>
         <var-decl name='receipt' type-id='9c313c2d' visibility='default'/>
+      </data-member>
+      <data-member access='public' layout-offset-in-bits='448'>
+        <var-decl name='queue' type-id='80f4b756' visibility='default'/>
+      </data-member>
+      <data-member access='public' layout-offset-in-bits='512'>
+        <var-decl name='group' type-id='80f4b756' visibility='default'/>
+      </data-member>
+      <data-member access='public' layout-offset-in-bits='576'>
+        <var-decl name='reason' type-id='80f4b756' visibility='default'/>
+      </data-member>
+      <data-member access='public' layout-offset-in-bits='640'>
+        <var-decl name='priority' type-id='3ff5601b' visibility='default'/>
       </data-member>
     </class-decl>
     <class-decl name='dueq_order_fields' size-in-bits='192' is-struct='yes' visibility='default' id='e932d1e1'>
@@ -426,7 +491,7 @@
         <var-decl name='unix_ms' type-id='9da381c4' visibility='default'/>
       </data-member>
     </class-decl>
-    <class-decl name='dueq_queue_options' size-in-bits='192' is-struct='yes' visibility='default' id='c22f5de1'>
+    <class-decl name='dueq_queue_options' size-in-bits='320' is-struct='yes' visibility='default' id='c22f5de1'>
       <data-member access='public' layout-offset-in-bits='0'>
         <var-decl name='size' type-id='b59d7dce' visibility='default'/>
       </data-member>
@@ -435,6 +500,26 @@
       </data-member>
       <data-member access='public' layout-offset-in-bits='128'>
         <var-decl name='max_attempts' type-id='8f92235e' visibility='default'/>
+      </data-member>
+      <data-member access='public' layout-offset-in-bits='192'>
+        <var-decl name='retry_ms' type-id='505bed1a' visibility='default'/>
+      </data-member>
+      <data-member access='public' layout-offset-in-bits='256'>
+        <var-decl name='retry_count' type-id='b59d7dce' visibility='default'/>
+      </data-member>
+    </class-decl>
+    <class-decl name='dueq_send_options' size-in-bits='192' is-struct='yes' visibility='default' id='3c792b6a'>
+      <data-member access='public' layout-offset-in-bits='0'>
+        <var-decl name='size' type-id='b59d7dce' visibility='default'/>
+      </data-member>
+      <data-member access='public' layout-offset-in-bits='64'>
+        <var-decl name='group' type-id='80f4b756' visibility='default'/>
+      </data-member>
+      <data-member access='public' layout-offset-in-bits='128'>
+        <var-decl name='priority' type-id='3ff5601b' visibility='default'/>
+      </data-member>
+      <data-member access='public' layout-offset-in-bits='160'>
+        <var-decl name='flags' type-id='8f92235e' visibility='default'/>
       </data-member>
     </class-decl>
     <class-decl name='dueq_sequence_options' size-in-bits='256' is-struct='yes' visibility='default' id='5d763e01'>
@@ -451,7 +536,7 @@
         <var-decl name='max_block' type-id='8f92235e' visibility='default'/>
       </data-member>
     </class-decl>
-    <class-decl name='dueq_stats' size-in-bits='384' is-struct='yes' visibility='default' id='34fcd2a0'>
+    <class-decl name='dueq_stats' size-in-bits='704' is-struct='yes' visibility='default' id='34fcd2a0'>
       <data-member access='public' layout-offset-in-bits='0'>
         <var-decl name='size' type-id='b59d7dce' visibility='default'/>
       </data-member>
@@ -470,6 +555,21 @@
       <data-member access='public' layout-offset-in-bits='320'>
         <var-decl name='oldest_ready_age_ms' type-id='9da381c4' visibility='default'/>
       </data-member>
+      <data-member access='public' layout-offset-in-bits='384'>
+        <var-decl name='behind' type-id='9c313c2d' visibility='default'/>
+      </data-member>
+      <data-member access='public' layout-offset-in-bits='448'>
+        <var-decl name='oldest_lease_age_ms' type-id='9da381c4' visibility='default'/>
+      </data-member>
+      <data-member access='public' layout-offset-in-bits='512'>
+        <var-decl name='paused_until_unix_ms' type-id='9da381c4' visibility='default'/>
+      </data-member>
+      <data-member access='public' layout-offset-in-bits='576'>
+        <var-decl name='limit_count' type-id='9c313c2d' visibility='default'/>
+      </data-member>
+      <data-member access='public' layout-offset-in-bits='640'>
+        <var-decl name='limit_per_ms' type-id='9da381c4' visibility='default'/>
+      </data-member>
     </class-decl>
     <class-decl name='dueq_store_options' size-in-bits='192' is-struct='yes' visibility='default' id='4a55d24b'>
       <data-member access='public' layout-offset-in-bits='0'>
@@ -485,7 +585,7 @@
         <var-decl name='timeout_ms' type-id='9da381c4' visibility='default'/>
       </data-member>
     </class-decl>
-    <class-decl name='dueq_workers_options' size-in-bits='192' is-struct='yes' visibility='default' id='3b9e2da5'>
+    <class-decl name='dueq_workers_options' size-in-bits='256' is-struct='yes' visibility='default' id='3b9e2da5'>
       <data-member access='public' layout-offset-in-bits='0'>
         <var-decl name='size' type-id='b59d7dce' visibility='default'/>
       </data-member>
@@ -495,8 +595,12 @@
       <data-member access='public' layout-offset-in-bits='128'>
         <var-decl name='log' type-id='b3493391' visibility='default'/>
       </data-member>
+      <data-member access='public' layout-offset-in-bits='192'>
+        <var-decl name='max_run_ms' type-id='9da381c4' visibility='default'/>
+      </data-member>
     </class-decl>
     <typedef-decl name='Queue' type-id='565ae030' id='28348603'/>
+    <typedef-decl name='__int32_t' type-id='95e97e5e' id='33f57a65'/>
     <typedef-decl name='__int64_t' type-id='95e97e5f' id='0c9942d2'/>
     <typedef-decl name='__uint32_t' type-id='f0981eec' id='62f1140c'/>
     <typedef-decl name='__uint64_t' type-id='f0981eeb' id='8910171f'/>
@@ -514,6 +618,7 @@
     <typedef-decl name='dueq_queue' type-id='4f1475fc' id='06b92499'/>
     <typedef-decl name='dueq_queue_options' type-id='c22f5de1' id='34252fbc'/>
     <typedef-decl name='dueq_ring' type-id='a384eb07' id='bbbaee64'/>
+    <typedef-decl name='dueq_send_options' type-id='3c792b6a' id='b1d46da9'/>
     <typedef-decl name='dueq_sequence' type-id='ded4c3dc' id='7ef77aff'/>
     <typedef-decl name='dueq_sequence_options' type-id='5d763e01' id='d3779dfe'/>
     <typedef-decl name='dueq_stats' type-id='34fcd2a0' id='86b69f75'/>
@@ -521,6 +626,7 @@
     <typedef-decl name='dueq_store_options' type-id='4a55d24b' id='067d22de'/>
     <typedef-decl name='dueq_workers' type-id='b8aa7b18' id='ef6b2bb9'/>
     <typedef-decl name='dueq_workers_options' type-id='3b9e2da5' id='f0dfbe9c'/>
+    <typedef-decl name='int32_t' type-id='33f57a65' id='3ff5601b'/>
     <typedef-decl name='int64_t' type-id='0c9942d2' id='9da381c4'/>
     <typedef-decl name='size_t' type-id='f0981eeb' id='b59d7dce'/>
     <typedef-decl name='uint32_t' type-id='62f1140c' id='8f92235e'/>
@@ -546,12 +652,16 @@
     <pointer-type-def type-id='d35b73cc' size-in-bits='64' id='9ef77312'/>
     <qualified-type-def type-id='bbbaee64' const='yes' id='d5477ed4'/>
     <pointer-type-def type-id='d5477ed4' size-in-bits='64' id='bd8ce9da'/>
+    <qualified-type-def type-id='b1d46da9' const='yes' id='043ba459'/>
+    <pointer-type-def type-id='043ba459' size-in-bits='64' id='1ce3e109'/>
     <qualified-type-def type-id='d3779dfe' const='yes' id='b514caae'/>
     <pointer-type-def type-id='b514caae' size-in-bits='64' id='93bacdcc'/>
     <qualified-type-def type-id='067d22de' const='yes' id='ddd731ae'/>
     <pointer-type-def type-id='ddd731ae' size-in-bits='64' id='bdc2f2cc'/>
     <qualified-type-def type-id='f0dfbe9c' const='yes' id='7c62434c'/>
     <pointer-type-def type-id='7c62434c' size-in-bits='64' id='34b01992'/>
+    <qualified-type-def type-id='9da381c4' const='yes' id='f07b7694'/>
+    <pointer-type-def type-id='f07b7694' size-in-bits='64' id='505bed1a'/>
     <pointer-type-def type-id='35d96481' size-in-bits='64' id='e36a05d2'/>
     <pointer-type-def type-id='e36a05d2' size-in-bits='64' id='f7e76568'/>
     <pointer-type-def type-id='64a74296' size-in-bits='64' id='1e9e6237'/>
@@ -590,6 +700,7 @@
     <pointer-type-def type-id='50e51ca0' size-in-bits='64' id='40aa4d7a'/>
     <pointer-type-def type-id='6e2dcd0e' size-in-bits='64' id='9ba911f8'/>
     <pointer-type-def type-id='6a5f6fac' size-in-bits='64' id='032b0b5e'/>
+    <pointer-type-def type-id='117a5b9b' size-in-bits='64' id='87df3d37'/>
     <pointer-type-def type-id='dbb562ce' size-in-bits='64' id='53220038'/>
     <pointer-type-def type-id='11998c26' size-in-bits='64' id='0cc72f08'/>
     <pointer-type-def type-id='d0a03a98' size-in-bits='64' id='ce963592'/>
@@ -597,18 +708,23 @@
     <pointer-type-def type-id='a4583623' size-in-bits='64' id='31393eaf'/>
     <pointer-type-def type-id='89aafcbb' size-in-bits='64' id='dd7759ef'/>
     <pointer-type-def type-id='df196741' size-in-bits='64' id='c7c57e75'/>
+    <pointer-type-def type-id='3e7fb20e' size-in-bits='64' id='e18d3d78'/>
     <pointer-type-def type-id='f496806b' size-in-bits='64' id='84b124e7'/>
+    <pointer-type-def type-id='7f328037' size-in-bits='64' id='f542d0eb'/>
     <pointer-type-def type-id='c895148a' size-in-bits='64' id='f9f7927c'/>
     <pointer-type-def type-id='6b92ad91' size-in-bits='64' id='c14fa2fd'/>
     <pointer-type-def type-id='76556053' size-in-bits='64' id='23d1a0c7'/>
+    <pointer-type-def type-id='0d390df2' size-in-bits='64' id='51fac6dc'/>
     <pointer-type-def type-id='603aefd6' size-in-bits='64' id='fe9c26e8'/>
     <pointer-type-def type-id='39a46b67' size-in-bits='64' id='bf5b3573'/>
     <pointer-type-def type-id='9dfdb60c' size-in-bits='64' id='36f603de'/>
     <pointer-type-def type-id='dcf28d3c' size-in-bits='64' id='fee10806'/>
     <pointer-type-def type-id='7f27d393' size-in-bits='64' id='e2d76f3f'/>
+    <pointer-type-def type-id='20403da3' size-in-bits='64' id='22d8b367'/>
     <pointer-type-def type-id='3ec529a4' size-in-bits='64' id='72c7e6ae'/>
     <pointer-type-def type-id='7558e000' size-in-bits='64' id='cafc9af2'/>
     <pointer-type-def type-id='429436c0' size-in-bits='64' id='2308d152'/>
+    <pointer-type-def type-id='f7684e55' size-in-bits='64' id='a7e67b81'/>
     <pointer-type-def type-id='75ab8b6f' size-in-bits='64' id='5dfac793'/>
     <pointer-type-def type-id='c4385644' size-in-bits='64' id='86d1e90e'/>
     <pointer-type-def type-id='37f1cbf4' size-in-bits='64' id='83c82a06'/>
@@ -667,6 +783,8 @@
     <var-decl name='abi_DUEQ_TOO_LATE' type-id='b9c4a552' mangled-name='abi_DUEQ_TOO_LATE' visibility='default' elf-symbol-id='abi_DUEQ_TOO_LATE'/>
     <var-decl name='abi_DUEQ_LEASE_LOST' type-id='5ea5c69c' mangled-name='abi_DUEQ_LEASE_LOST' visibility='default' elf-symbol-id='abi_DUEQ_LEASE_LOST'/>
     <var-decl name='abi_DUEQ_BUSY' type-id='c1726dac' mangled-name='abi_DUEQ_BUSY' visibility='default' elf-symbol-id='abi_DUEQ_BUSY'/>
+    <var-decl name='abi_DUEQ_OVERRAN' type-id='07243500' mangled-name='abi_DUEQ_OVERRAN' visibility='default' elf-symbol-id='abi_DUEQ_OVERRAN'/>
+    <var-decl name='abi_DUEQ_DIED' type-id='302740bb' mangled-name='abi_DUEQ_DIED' visibility='default' elf-symbol-id='abi_DUEQ_DIED'/>
     <var-decl name='abi_DUEQ_INVALID' type-id='bacd618c' mangled-name='abi_DUEQ_INVALID' visibility='default' elf-symbol-id='abi_DUEQ_INVALID'/>
     <var-decl name='abi_DUEQ_TOO_LARGE' type-id='14e92be9' mangled-name='abi_DUEQ_TOO_LARGE' visibility='default' elf-symbol-id='abi_DUEQ_TOO_LARGE'/>
     <var-decl name='abi_DUEQ_EXHAUSTED' type-id='9d2bc190' mangled-name='abi_DUEQ_EXHAUSTED' visibility='default' elf-symbol-id='abi_DUEQ_EXHAUSTED'/>
@@ -715,6 +833,8 @@
     <var-decl name='abi_dueq_ack' type-id='2ddcac80' mangled-name='abi_dueq_ack' visibility='default' elf-symbol-id='abi_dueq_ack'/>
     <var-decl name='abi_dueq_ack_many' type-id='ce963592' mangled-name='abi_dueq_ack_many' visibility='default' elf-symbol-id='abi_dueq_ack_many'/>
     <var-decl name='abi_dueq_retry' type-id='dd7759ef' mangled-name='abi_dueq_retry' visibility='default' elf-symbol-id='abi_dueq_retry'/>
+    <var-decl name='abi_dueq_fail' type-id='31393eaf' mangled-name='abi_dueq_fail' visibility='default' elf-symbol-id='abi_dueq_fail'/>
+    <var-decl name='abi_dueq_defer' type-id='dd7759ef' mangled-name='abi_dueq_defer' visibility='default' elf-symbol-id='abi_dueq_defer'/>
     <var-decl name='abi_dueq_release' type-id='2ddcac80' mangled-name='abi_dueq_release' visibility='default' elf-symbol-id='abi_dueq_release'/>
     <var-decl name='abi_dueq_repeat_at' type-id='dd7759ef' mangled-name='abi_dueq_repeat_at' visibility='default' elf-symbol-id='abi_dueq_repeat_at'/>
     <var-decl name='abi_dueq_bury' type-id='31393eaf' mangled-name='abi_dueq_bury' visibility='default' elf-symbol-id='abi_dueq_bury'/>
@@ -725,12 +845,11 @@
     <var-decl name='abi_DUEQ_MAX_NAME' type-id='6c477375' mangled-name='abi_DUEQ_MAX_NAME' visibility='default' elf-symbol-id='abi_DUEQ_MAX_NAME'/>
     <var-decl name='abi_DUEQ_MAX_REASON' type-id='32d1ce92' mangled-name='abi_DUEQ_MAX_REASON' visibility='default' elf-symbol-id='abi_DUEQ_MAX_REASON'/>
     <var-decl name='abi_DUEQ_MAX_BATCH' type-id='1c252f22' mangled-name='abi_DUEQ_MAX_BATCH' visibility='default' elf-symbol-id='abi_DUEQ_MAX_BATCH'/>
+    <var-decl name='abi_DUEQ_MAX_RETRY_WAITS' type-id='fa3ebbe5' mangled-name='abi_DUEQ_MAX_RETRY_WAITS' visibility='default' elf-symbol-id='abi_DUEQ_MAX_RETRY_WAITS'/>
     <var-decl name='abi_DUEQ_UNLIMITED' type-id='343c2e34' mangled-name='abi_DUEQ_UNLIMITED' visibility='default' elf-symbol-id='abi_DUEQ_UNLIMITED'/>
     <var-decl name='abi_DUEQ_ONLY_LATER' type-id='4052e3ce' mangled-name='abi_DUEQ_ONLY_LATER' visibility='default' elf-symbol-id='abi_DUEQ_ONLY_LATER'/>
+    <var-decl name='abi_DUEQ_EVEN_RETRYING' type-id='4d7e2854' mangled-name='abi_DUEQ_EVEN_RETRYING' visibility='default' elf-symbol-id='abi_DUEQ_EVEN_RETRYING'/>
     <var-decl name='abi_dueq_queue_open' type-id='83e45de1' mangled-name='abi_dueq_queue_open' visibility='default' elf-symbol-id='abi_dueq_queue_open'/>
-    <var-decl name='abi_dueq_send' type-id='86d1e90e' mangled-name='abi_dueq_send' visibility='default' elf-symbol-id='abi_dueq_send'/>
-    <var-decl name='abi_dueq_send_at' type-id='86d1e90e' mangled-name='abi_dueq_send_at' visibility='default' elf-symbol-id='abi_dueq_send_at'/>
-    <var-decl name='abi_dueq_send_many' type-id='fe9c26e8' mangled-name='abi_dueq_send_many' visibility='default' elf-symbol-id='abi_dueq_send_many'/>
     <var-decl name='abi_dueq_receive' type-id='72c7e6ae' mangled-name='abi_dueq_receive' visibility='default' elf-symbol-id='abi_dueq_receive'/>
     <var-decl name='abi_dueq_receive_many' type-id='cafc9af2' mangled-name='abi_dueq_receive_many' visibility='default' elf-symbol-id='abi_dueq_receive_many'/>
     <var-decl name='abi_dueq_cancel' type-id='84b124e7' mangled-name='abi_dueq_cancel' visibility='default' elf-symbol-id='abi_dueq_cancel'/>
@@ -739,10 +858,22 @@
     <var-decl name='abi_dueq_reschedule_at' type-id='f9f7927c' mangled-name='abi_dueq_reschedule_at' visibility='default' elf-symbol-id='abi_dueq_reschedule_at'/>
     <var-decl name='abi_dueq_queue_close' type-id='626d83db' mangled-name='abi_dueq_queue_close' visibility='default' elf-symbol-id='abi_dueq_queue_close'/>
     <var-decl name='abi_dueq_queue_free' type-id='626d83db' mangled-name='abi_dueq_queue_free' visibility='default' elf-symbol-id='abi_dueq_queue_free'/>
+    <var-decl name='abi_DUEQ_MAX_PRIORITY' type-id='17ba0d5a' mangled-name='abi_DUEQ_MAX_PRIORITY' visibility='default' elf-symbol-id='abi_DUEQ_MAX_PRIORITY'/>
+    <var-decl name='abi_DUEQ_REPLACE' type-id='02684477' mangled-name='abi_DUEQ_REPLACE' visibility='default' elf-symbol-id='abi_DUEQ_REPLACE'/>
+    <var-decl name='abi_dueq_send' type-id='86d1e90e' mangled-name='abi_dueq_send' visibility='default' elf-symbol-id='abi_dueq_send'/>
+    <var-decl name='abi_dueq_send_at' type-id='86d1e90e' mangled-name='abi_dueq_send_at' visibility='default' elf-symbol-id='abi_dueq_send_at'/>
+    <var-decl name='abi_dueq_send_many' type-id='fe9c26e8' mangled-name='abi_dueq_send_many' visibility='default' elf-symbol-id='abi_dueq_send_many'/>
+    <var-decl name='abi_dueq_send_with' type-id='51fac6dc' mangled-name='abi_dueq_send_with' visibility='default' elf-symbol-id='abi_dueq_send_with'/>
+    <var-decl name='abi_dueq_queue_pause' type-id='22d8b367' mangled-name='abi_dueq_queue_pause' visibility='default' elf-symbol-id='abi_dueq_queue_pause'/>
+    <var-decl name='abi_dueq_queue_resume' type-id='e18d3d78' mangled-name='abi_dueq_queue_resume' visibility='default' elf-symbol-id='abi_dueq_queue_resume'/>
+    <var-decl name='abi_dueq_queue_limit' type-id='a7e67b81' mangled-name='abi_dueq_queue_limit' visibility='default' elf-symbol-id='abi_dueq_queue_limit'/>
+    <var-decl name='abi_dueq_schedule' type-id='f542d0eb' mangled-name='abi_dueq_schedule' visibility='default' elf-symbol-id='abi_dueq_schedule'/>
+    <var-decl name='abi_dueq_unschedule' type-id='84b124e7' mangled-name='abi_dueq_unschedule' visibility='default' elf-symbol-id='abi_dueq_unschedule'/>
     <var-decl name='abi_DUEQ_READY' type-id='05357ca0' mangled-name='abi_DUEQ_READY' visibility='default' elf-symbol-id='abi_DUEQ_READY'/>
     <var-decl name='abi_DUEQ_DELAYED' type-id='8e2a3d0d' mangled-name='abi_DUEQ_DELAYED' visibility='default' elf-symbol-id='abi_DUEQ_DELAYED'/>
     <var-decl name='abi_DUEQ_LEASED' type-id='fee82beb' mangled-name='abi_DUEQ_LEASED' visibility='default' elf-symbol-id='abi_DUEQ_LEASED'/>
     <var-decl name='abi_DUEQ_DEAD' type-id='a68a2413' mangled-name='abi_DUEQ_DEAD' visibility='default' elf-symbol-id='abi_DUEQ_DEAD'/>
+    <var-decl name='abi_DUEQ_BEHIND' type-id='056aa385' mangled-name='abi_DUEQ_BEHIND' visibility='default' elf-symbol-id='abi_DUEQ_BEHIND'/>
     <var-decl name='abi_dueq_queue_stats' type-id='bf5b3573' mangled-name='abi_dueq_queue_stats' visibility='default' elf-symbol-id='abi_dueq_queue_stats'/>
     <var-decl name='abi_dueq_queue_list' type-id='36f603de' mangled-name='abi_dueq_queue_list' visibility='default' elf-symbol-id='abi_dueq_queue_list'/>
     <var-decl name='abi_dueq_queue_find' type-id='23d1a0c7' mangled-name='abi_dueq_queue_find' visibility='default' elf-symbol-id='abi_dueq_queue_find'/>
@@ -762,6 +893,7 @@
     <var-decl name='abi_dueq_feed_fd' type-id='53220038' mangled-name='abi_dueq_feed_fd' visibility='default' elf-symbol-id='abi_dueq_feed_fd'/>
     <var-decl name='abi_dueq_feed_next' type-id='9ba911f8' mangled-name='abi_dueq_feed_next' visibility='default' elf-symbol-id='abi_dueq_feed_next'/>
     <var-decl name='abi_dueq_feed_end' type-id='032b0b5e' mangled-name='abi_dueq_feed_end' visibility='default' elf-symbol-id='abi_dueq_feed_end'/>
+    <var-decl name='abi_dueq_feed_defer' type-id='87df3d37' mangled-name='abi_dueq_feed_defer' visibility='default' elf-symbol-id='abi_dueq_feed_defer'/>
     <var-decl name='abi_dueq_feed_stop' type-id='0cc72f08' mangled-name='abi_dueq_feed_stop' visibility='default' elf-symbol-id='abi_dueq_feed_stop'/>
     <var-decl name='abi_dueq_feed_free' type-id='f47abda8' mangled-name='abi_dueq_feed_free' visibility='default' elf-symbol-id='abi_dueq_feed_free'/>
     <var-decl name='abi_DUEQ_ORDER_ID_SIZE' type-id='fb136193' mangled-name='abi_DUEQ_ORDER_ID_SIZE' visibility='default' elf-symbol-id='abi_DUEQ_ORDER_ID_SIZE'/>
@@ -934,6 +1066,16 @@
       <parameter type-id='9da381c4'/>
       <return type-id='95e97e5e'/>
     </function-decl>
+    <function-decl name='dueq_fail' visibility='default' binding='global' size-in-bits='64'>
+      <parameter type-id='e0cbe93e'/>
+      <parameter type-id='80f4b756'/>
+      <return type-id='95e97e5e'/>
+    </function-decl>
+    <function-decl name='dueq_defer' visibility='default' binding='global' size-in-bits='64'>
+      <parameter type-id='e0cbe93e'/>
+      <parameter type-id='9da381c4'/>
+      <return type-id='95e97e5e'/>
+    </function-decl>
     <function-decl name='dueq_release' visibility='default' binding='global' size-in-bits='64'>
       <parameter type-id='e0cbe93e'/>
       <return type-id='95e97e5e'/>
@@ -962,29 +1104,6 @@
       <parameter type-id='80f4b756'/>
       <parameter type-id='9ef77312'/>
       <parameter type-id='8b68b6c0'/>
-      <return type-id='95e97e5e'/>
-    </function-decl>
-    <function-decl name='dueq_send' visibility='default' binding='global' size-in-bits='64'>
-      <parameter type-id='55f1a66a'/>
-      <parameter type-id='eaa32e2f'/>
-      <parameter type-id='b59d7dce'/>
-      <parameter type-id='80f4b756'/>
-      <parameter type-id='9da381c4'/>
-      <return type-id='95e97e5e'/>
-    </function-decl>
-    <function-decl name='dueq_send_at' visibility='default' binding='global' size-in-bits='64'>
-      <parameter type-id='55f1a66a'/>
-      <parameter type-id='eaa32e2f'/>
-      <parameter type-id='b59d7dce'/>
-      <parameter type-id='80f4b756'/>
-      <parameter type-id='9da381c4'/>
-      <return type-id='95e97e5e'/>
-    </function-decl>
-    <function-decl name='dueq_send_many' visibility='default' binding='global' size-in-bits='64'>
-      <parameter type-id='55f1a66a'/>
-      <parameter type-id='cdd64496'/>
-      <parameter type-id='b59d7dce'/>
-      <parameter type-id='7292109c'/>
       <return type-id='95e97e5e'/>
     </function-decl>
     <function-decl name='dueq_receive' visibility='default' binding='global' size-in-bits='64'>
@@ -1032,6 +1151,66 @@
     <function-decl name='dueq_queue_free' visibility='default' binding='global' size-in-bits='64'>
       <parameter type-id='55f1a66a'/>
       <return type-id='48b5725f'/>
+    </function-decl>
+    <function-decl name='dueq_send' visibility='default' binding='global' size-in-bits='64'>
+      <parameter type-id='55f1a66a'/>
+      <parameter type-id='eaa32e2f'/>
+      <parameter type-id='b59d7dce'/>
+      <parameter type-id='80f4b756'/>
+      <parameter type-id='9da381c4'/>
+      <return type-id='95e97e5e'/>
+    </function-decl>
+    <function-decl name='dueq_send_at' visibility='default' binding='global' size-in-bits='64'>
+      <parameter type-id='55f1a66a'/>
+      <parameter type-id='eaa32e2f'/>
+      <parameter type-id='b59d7dce'/>
+      <parameter type-id='80f4b756'/>
+      <parameter type-id='9da381c4'/>
+      <return type-id='95e97e5e'/>
+    </function-decl>
+    <function-decl name='dueq_send_many' visibility='default' binding='global' size-in-bits='64'>
+      <parameter type-id='55f1a66a'/>
+      <parameter type-id='cdd64496'/>
+      <parameter type-id='b59d7dce'/>
+      <parameter type-id='7292109c'/>
+      <return type-id='95e97e5e'/>
+    </function-decl>
+    <function-decl name='dueq_send_with' visibility='default' binding='global' size-in-bits='64'>
+      <parameter type-id='55f1a66a'/>
+      <parameter type-id='cdd64496'/>
+      <parameter type-id='b59d7dce'/>
+      <parameter type-id='1ce3e109'/>
+      <parameter type-id='7292109c'/>
+      <return type-id='95e97e5e'/>
+    </function-decl>
+    <function-decl name='dueq_queue_pause' visibility='default' binding='global' size-in-bits='64'>
+      <parameter type-id='55f1a66a'/>
+      <parameter type-id='9da381c4'/>
+      <return type-id='95e97e5e'/>
+    </function-decl>
+    <function-decl name='dueq_queue_resume' visibility='default' binding='global' size-in-bits='64'>
+      <parameter type-id='55f1a66a'/>
+      <return type-id='95e97e5e'/>
+    </function-decl>
+    <function-decl name='dueq_queue_limit' visibility='default' binding='global' size-in-bits='64'>
+      <parameter type-id='55f1a66a'/>
+      <parameter type-id='8f92235e'/>
+      <parameter type-id='9da381c4'/>
+      <return type-id='95e97e5e'/>
+    </function-decl>
+    <function-decl name='dueq_schedule' visibility='default' binding='global' size-in-bits='64'>
+      <parameter type-id='55f1a66a'/>
+      <parameter type-id='80f4b756'/>
+      <parameter type-id='80f4b756'/>
+      <parameter type-id='80f4b756'/>
+      <parameter type-id='eaa32e2f'/>
+      <parameter type-id='b59d7dce'/>
+      <return type-id='95e97e5e'/>
+    </function-decl>
+    <function-decl name='dueq_unschedule' visibility='default' binding='global' size-in-bits='64'>
+      <parameter type-id='55f1a66a'/>
+      <parameter type-id='80f4b756'/>
+      <return type-id='95e97e5e'/>
     </function-decl>
     <function-decl name='dueq_queue_stats' visibility='default' binding='global' size-in-bits='64'>
       <parameter type-id='55f1a66a'/>
@@ -1125,6 +1304,12 @@
       <parameter type-id='e0cbe93e'/>
       <parameter type-id='95e97e5e'/>
       <parameter type-id='80f4b756'/>
+      <return type-id='95e97e5e'/>
+    </function-decl>
+    <function-decl name='dueq_feed_defer' visibility='default' binding='global' size-in-bits='64'>
+      <parameter type-id='7c82b4b9'/>
+      <parameter type-id='e0cbe93e'/>
+      <parameter type-id='9da381c4'/>
       <return type-id='95e97e5e'/>
     </function-decl>
     <function-decl name='dueq_feed_stop' visibility='default' binding='global' size-in-bits='64'>
@@ -1289,6 +1474,12 @@
       <parameter type-id='f4ffea7c'/>
       <return type-id='95e97e5e'/>
     </function-type>
+    <function-type size-in-bits='64' id='117a5b9b'>
+      <parameter type-id='7c82b4b9'/>
+      <parameter type-id='e0cbe93e'/>
+      <parameter type-id='9da381c4'/>
+      <return type-id='95e97e5e'/>
+    </function-type>
     <function-type size-in-bits='64' id='6a5f6fac'>
       <parameter type-id='7c82b4b9'/>
       <parameter type-id='e0cbe93e'/>
@@ -1334,9 +1525,22 @@
       <parameter type-id='26a90f95'/>
       <return type-id='95e97e5e'/>
     </function-type>
+    <function-type size-in-bits='64' id='3e7fb20e'>
+      <parameter type-id='55f1a66a'/>
+      <return type-id='95e97e5e'/>
+    </function-type>
     <function-type size-in-bits='64' id='f496806b'>
       <parameter type-id='55f1a66a'/>
       <parameter type-id='80f4b756'/>
+      <return type-id='95e97e5e'/>
+    </function-type>
+    <function-type size-in-bits='64' id='7f328037'>
+      <parameter type-id='55f1a66a'/>
+      <parameter type-id='80f4b756'/>
+      <parameter type-id='80f4b756'/>
+      <parameter type-id='80f4b756'/>
+      <parameter type-id='eaa32e2f'/>
+      <parameter type-id='b59d7dce'/>
       <return type-id='95e97e5e'/>
     </function-type>
     <function-type size-in-bits='64' id='c895148a'>
@@ -1359,6 +1563,14 @@
       <parameter type-id='505473a7'/>
       <return type-id='95e97e5e'/>
     </function-type>
+    <function-type size-in-bits='64' id='0d390df2'>
+      <parameter type-id='55f1a66a'/>
+      <parameter type-id='cdd64496'/>
+      <parameter type-id='b59d7dce'/>
+      <parameter type-id='1ce3e109'/>
+      <parameter type-id='7292109c'/>
+      <return type-id='95e97e5e'/>
+    </function-type>
     <function-type size-in-bits='64' id='603aefd6'>
       <parameter type-id='55f1a66a'/>
       <parameter type-id='cdd64496'/>
@@ -1377,6 +1589,11 @@
       <parameter type-id='eaa32e2f'/>
       <parameter type-id='34b01992'/>
       <parameter type-id='3d2d327c'/>
+      <return type-id='95e97e5e'/>
+    </function-type>
+    <function-type size-in-bits='64' id='20403da3'>
+      <parameter type-id='55f1a66a'/>
+      <parameter type-id='9da381c4'/>
       <return type-id='95e97e5e'/>
     </function-type>
     <function-type size-in-bits='64' id='9dfdb60c'>
@@ -1417,6 +1634,12 @@
       <parameter type-id='55f1a66a'/>
       <parameter type-id='b59d7dce'/>
       <parameter type-id='94c24369'/>
+      <return type-id='95e97e5e'/>
+    </function-type>
+    <function-type size-in-bits='64' id='f7684e55'>
+      <parameter type-id='55f1a66a'/>
+      <parameter type-id='8f92235e'/>
+      <parameter type-id='9da381c4'/>
       <return type-id='95e97e5e'/>
     </function-type>
     <function-type size-in-bits='64' id='c4385644'>

@@ -2,9 +2,10 @@
 
 use crate::support::redis_servers::Redis;
 use crate::support::sql::Sql;
-use crate::support::{Sqlite, Suite, Target, output_of};
+use crate::support::{Sqlite, Suite, Target, ms, output_of};
 use dueq::{
-    Dialect, Due, Error, Orders, OrdersOptions, Queue, QueueOptions, State, Store, Timeout,
+    Dialect, Due, Error, Orders, OrdersOptions, Pause, Queue, QueueOptions, RateLimit, Schedule,
+    Sequence, SequenceOptions, State, Store, Timeout,
 };
 use std::fs::{self, File};
 use std::path::PathBuf;
@@ -21,8 +22,8 @@ pub fn register(suite: &mut Suite) {
     suite.group("formats", || ()).cases(CASES);
 }
 
-fn sample(name: &str) -> PathBuf {
-    [env!("CARGO_MANIFEST_DIR"), "tests/formats/1", name].iter().collect()
+fn sample(version: &str, name: &str) -> PathBuf {
+    [env!("CARGO_MANIFEST_DIR"), "tests/formats", version, name].iter().collect()
 }
 
 /// `written_ms` has the times at which the sample's first five messages last changed.
@@ -66,13 +67,72 @@ fn check_version_1(store: &Store, written_ms: [i64; 5]) {
     assert!(new.id() > 8);
 }
 
-pub fn check_sql(sql: &Sql) {
+fn check_version_2(store: &Store) {
+    let invoices = Sequence::open(store, "invoice", &SequenceOptions::default()).unwrap();
+    assert_eq!(invoices.next().unwrap().number, 2);
+    let queue = Queue::open(store, "sample", &QueueOptions::default()).unwrap();
+    let large = [b'x'; 9000];
+    let messages = [
+        ("dead", State::Dead, Some(c"g"), -2, Some(c"why"), &b"dead"[..]),
+        ("large", State::Behind, Some(c"g"), 3, None, &large),
+        ("last", State::Behind, Some(c"g"), 0, None, b"last"),
+        ("failed", State::Delayed, None, 1, Some(c"HTTP 503"), b"failed"),
+        ("leased", State::Leased, Some(c"h"), 0, None, b"leased"),
+        ("plain", State::Ready, None, 0, None, b"plain"),
+        ("urgent", State::Ready, None, 2, None, b"urgent"),
+    ];
+    for (id, (key, state, group, priority, reason, body)) in (1..).zip(messages) {
+        let entry = queue.find_key(key.as_bytes()).unwrap();
+        assert_eq!(
+            (entry.id(), entry.state(), entry.group(), entry.priority(), entry.due_unix_ms()),
+            (id, state, group, priority, id as i64 * 1000)
+        );
+        assert_eq!((entry.reason(), entry.body()), (reason, Some(body)));
+    }
+    let stats = queue.stats().unwrap();
+    let limit = RateLimit { count: 5, per: ms(AGES_MS as u64) };
+    assert_eq!((stats.pause, stats.limit), (Some(Pause::UntilResumed), Some(limit)));
+    let leap = Schedule {
+        name: b"leap".into(),
+        cron: "0 0 29 2 *".into(),
+        time_zone: "Asia/Shanghai".into(),
+        next_unix_ms: 1_835_366_400_000,
+        body_len: 3,
+    };
+    assert_eq!(queue.schedules().unwrap(), [leap]);
+
+    queue.unschedule(b"leap").unwrap();
+    queue.resume().unwrap();
+    queue.delete(b"dead").unwrap();
+    let received = || -> Vec<u64> {
+        queue.receive_many(9, Timeout::ZERO).unwrap().iter().map(|message| message.id()).collect()
+    };
+    // Three of the limit's five deliveries had been used.
+    assert_eq!(received(), [2, 7]);
+    queue.limit(None).unwrap();
+    assert_eq!(received(), [6]);
+}
+
+fn load_sqlite(version: &str) -> Sqlite {
+    let sqlite = Sqlite::new();
+    fs::write(sqlite.path(), fs::read(sample(version, "sqlite.db")).unwrap()).unwrap();
+    sqlite
+}
+
+fn load_redis(version: &str) -> Redis {
+    let redis = Redis::blank("");
+    let commands = File::open(sample(version, "redis.txt")).unwrap();
+    output_of(Command::new("redis-cli").args(["-u", &redis.url()]).stdin(commands));
+    redis
+}
+
+fn load_sql(version: &str, sql: &Sql) -> Sql {
     let sql = sql.blank();
     let (name, separator) = match sql.dialect {
         Dialect::SqlServer => ("sqlserver.sql", "\nGO\n"),
         Dialect::MySql => ("mysql.sql", "//\n"),
     };
-    let script = fs::read_to_string(sample(name))
+    let script = fs::read_to_string(sample(version, name))
         .unwrap()
         .replace("DELIMITER //\n", "")
         .replace("DELIMITER ;\n", "");
@@ -81,6 +141,12 @@ pub fn check_sql(sql: &Sql) {
         .split(separator)
         .filter(|statement| !statement.trim().is_empty())
         .for_each(|statement| drop(session.run(statement)));
+    sql
+}
+
+pub fn check_sql(sql: &Sql) {
+    check_version_2(&load_sql("2", sql).migrate().unwrap());
+    let sql = load_sql("1", sql);
     let store = sql.migrate().unwrap();
     let written_ms = sql.pick(
         [427, 432, 435, 441, 444].map(|ms| 1_798_695_604_000 + ms),
@@ -97,15 +163,18 @@ cases! {
     on ();
 
     fn sqlite_version_1(_) {
-        let sqlite = Sqlite::new();
-        fs::write(sqlite.path(), fs::read(sample("sqlite.db")).unwrap()).unwrap();
-        check_version_1(&sqlite.store(), [539, 542, 541, 542, 544].map(|ms| 1_798_695_598_000 + ms));
+        check_version_1(&load_sqlite("1").store(), [539, 542, 541, 542, 544].map(|ms| 1_798_695_598_000 + ms));
     }
 
     fn redis_version_1(_) {
-        let redis = Redis::blank("");
-        let commands = File::open(sample("redis.txt")).unwrap();
-        output_of(Command::new("redis-cli").args(["-u", &redis.url()]).stdin(commands));
-        check_version_1(&redis.store(), [563, 566, 566, 567, 568].map(|ms| 1_798_695_598_000 + ms));
+        check_version_1(&load_redis("1").store(), [563, 566, 566, 567, 568].map(|ms| 1_798_695_598_000 + ms));
+    }
+
+    fn sqlite_version_2(_) {
+        check_version_2(&load_sqlite("2").store());
+    }
+
+    fn redis_version_2(_) {
+        check_version_2(&load_redis("2").store());
     }
 }
