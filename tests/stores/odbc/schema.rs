@@ -72,7 +72,7 @@ cases! {
         in_threads(5, |_| sql.migrate().unwrap()).iter().for_each(use_everything);
     }
 
-    fn the_sample_of_version_1_opens_whole(sql) {
+    fn the_sample_of_each_format_opens_whole(sql) {
         crate::formats::check_sql(sql);
     }
 
