@@ -110,7 +110,11 @@ fn persist<T>(call: impl Fn() -> dueq::Result<T>) -> T {
     loop {
         match call() {
             Ok(value) => return value,
-            failure => assert!(!matches!(Answer::of(&failure), Answer::Wrong | Answer::Unfit)),
+            failure => assert!(
+                !matches!(Answer::of(&failure), Answer::Wrong | Answer::Unfit),
+                "{:?}",
+                failure.err()
+            ),
         }
         std::thread::sleep(ms(10));
     }

@@ -48,7 +48,7 @@ pub fn read(db: &Connection, key: &CounterKey) -> Result<Option<i64>> {
         Ok(Some((stored, value))) if stored == key.0.as_bytes() => Ok(value),
         Ok(Some((stored, _))) => Err(misspelt(key, "order_sequence", &stored)),
         Ok(None) => {
-            let other = db.query_row(sql!("counter_spelling"), [&*key.0], |row| {
+            let other = db.query_row(sql!("counter_spelling"), (&*key.0, as_number(key)), |row| {
                 Ok(misspelt(key, row.get_ref(1)?.as_str()?, &text(row.get_ref(0)?)))
             });
             other.optional().map_err(unreadable)?.map_or(Ok(None), Err)

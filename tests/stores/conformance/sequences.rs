@@ -1,6 +1,6 @@
 //! Sequences of any pattern.
 
-use crate::support::{Target, in_threads, unique_name};
+use crate::support::{Target, eventually, in_threads, unique_name};
 use dueq::{MAX_LAST, Numbered, Result, Sequence, SequenceOptions, Store, StoreOptions};
 use jiff::Timestamp;
 
@@ -83,6 +83,18 @@ cases! {
         assert_fails!(open(&store, &key.to_uppercase()), Schema, "sequence spells the key");
         assert_fails!(next(&early), Schema, &key);
         assert_eq!(next(&open(&store, &key).unwrap()), Ok(1));
+    }
+
+    fn a_key_that_starts_during_a_read_is_no_other_spelling(target) {
+        let (reader, taker) = (target.store(), target.store());
+        for _ in 0..30 {
+            let key = unique_name();
+            let (watched, taken) = (open(&reader, &key).unwrap(), open(&taker, &key).unwrap());
+            in_threads(4, |thread| match thread {
+                0 => assert_eq!(next(&taken), Ok(1)),
+                _ => eventually("the key to start", || (0..50).any(|_| watched.counter().unwrap().number == 2)),
+            });
+        }
     }
 
     fn keys_that_a_store_might_confuse_stay_apart(target) {
