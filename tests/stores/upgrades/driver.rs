@@ -149,7 +149,12 @@ fn snapshot(store: &Store) -> Result<String> {
                 body.write(queue.find_id(entry.id())?.body().ok_or(Error::NotFound)?);
             }
             let content = (entry.id(), entry.key(), entry.body_len(), body.finish());
-            let history = (entry.state(), entry.attempts(), entry.reason());
+            // That a lease lapsed is not stored, and 0.1 does not say it.
+            let has_lapsed = entry.state() == State::Ready && entry.attempts() > 0;
+            let reason = entry
+                .reason()
+                .filter(|reason| !(has_lapsed && reason.to_bytes().starts_with(b"the lease")));
+            let history = (entry.state(), entry.attempts(), reason);
             let times = (entry.due_unix_ms(), entry.visible_unix_ms());
             write!(text, "{name} {content:?} {history:?} {times:?}\t").unwrap();
         }
