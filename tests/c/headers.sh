@@ -31,5 +31,6 @@ fi
 # Every call is given bad arguments.
 grep -Eho '^[a-z].*[ *](dueq_[a-z_]+|enqueue|dequeue)\(' "$include/dueq.h" "$include/dueq/queue.h" |
     grep -Eo '[a-z_]+\($' | while read -r call; do
-    grep -qF "$call" "$tests/bad_arguments.c" "$tests/joined.c" "$tests/expect.h" || { echo "untested: $call" && exit 1; }
+    grep -qF "$call" "$tests/bad_arguments.c" "$tests/delivery.c" "$tests/joined.c" "$tests/expect.h" ||
+        { echo "untested: $call" && exit 1; }
 done
