@@ -164,7 +164,7 @@ static void sending(dueq_queue *queue)
     INVALID(dueq_reschedule(NULL, "key", 0, 0), "queue");
     INVALID(dueq_reschedule(queue, NULL, 0, 0), "key");
     INVALID(dueq_reschedule(queue, "key", INT64_MAX, 0), "delay_ms");
-    INVALID(dueq_reschedule_at(queue, "key", 0, 2), "flags");
+    INVALID(dueq_reschedule_at(queue, "key", 0, 4), "flags");
     INVALID(dueq_reschedule_at(queue, "key", INT64_MAX, 0), "unix_ms");
     EXPECT(has_counts(queue, 0, 0, 0, 0));
 }
