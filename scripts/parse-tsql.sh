@@ -14,7 +14,7 @@ fi
 "$2" schema sqlserver --replace-procedures | "$maxdop" --parser-version 2016 >/dev/null
 # The script has some procedures only inside strings, so each file is also parsed by itself.
 find "$(dirname "$0")/../sql/sqlserver" -name '*.sql' | while read -r file; do
-    # shellcheck disable=SC2016 # The pattern matches the placeholder of a constant.
-    sed 's/\$([A-Z_]*)/1/g' "$file" | "$maxdop" --parser-version 2016 >/dev/null || { echo "in $file" >&2; exit 1; }
+    # shellcheck disable=SC2016 # The patterns match the placeholders of a constant and of an included file.
+    sed 's/\$([A-Z_]*)/1/g; /\$(include /d' "$file" | "$maxdop" --parser-version 2016 >/dev/null || { echo "in $file" >&2; exit 1; }
 done
 echo "T-SQL parses"

@@ -7,9 +7,7 @@ BEGIN
     SET NOCOUNT ON;
     -- Installed by dueq.
     SET XACT_ABORT OFF;
-    -- A SNAPSHOT transaction must first read data at its own level, or it cannot return to it.
-    DECLARE @version INT = (SELECT MAX(version) FROM dbo.dueq_schema);
-    SET TRANSACTION ISOLATION LEVEL READ COMMITTED;
+    $(include set_read_committed)
     DECLARE @id BIGINT, @front INT, @error INT, @deleted INT = 0;
 
     -- The row goes to whoever deletes it. The others try the next.

@@ -5,10 +5,7 @@ CREATE PROCEDURE dbo.dueq_batch_redrive
 AS
 BEGIN
     SET NOCOUNT ON;
-    -- Its commit or rollback would be that of the caller, and under XACT_ABORT so would this refusal.
-    SET XACT_ABORT OFF;
-    IF @@TRANCOUNT > 0
-        THROW 50000, 'This procedure cannot run inside a transaction', 1;
+    $(include refuse_transaction)
     SET XACT_ABORT ON;
     DECLARE @now BIGINT = dbo.dueq_now();
 

@@ -7,12 +7,8 @@ AS
 BEGIN
     SET NOCOUNT ON;
     SET XACT_ABORT OFF;
-    -- The filtered index needs these options, and DB-Library turns them off.
-    SET ANSI_PADDING, ANSI_WARNINGS, ARITHABORT, CONCAT_NULL_YIELDS_NULL ON;
-    SET NUMERIC_ROUNDABORT OFF;
-    -- A SNAPSHOT transaction must first read data at its own level, or it cannot return to it.
-    DECLARE @version INT = (SELECT MAX(version) FROM dbo.dueq_schema);
-    SET TRANSACTION ISOLATION LEVEL READ COMMITTED;
+    $(include set_index_options)
+    $(include set_read_committed)
     DECLARE @id BIGINT, @token BIGINT, @status INT = $(LEASE_LOST);
 
     IF @key IS NULL

@@ -5,10 +5,7 @@ CREATE PROCEDURE dbo.dueq_classic_enqueue
 AS
 BEGIN
     SET NOCOUNT ON;
-    -- Its commit or rollback would be that of the caller, and under XACT_ABORT so would this refusal.
-    SET XACT_ABORT OFF;
-    IF @@TRANCOUNT > 0
-        THROW 50000, 'This procedure cannot run inside a transaction', 1;
+    $(include refuse_transaction)
     SET XACT_ABORT ON;
     DECLARE @status INT, @value INT = CAST(JSON_VALUE(CAST(@items AS VARCHAR(8000)), '$[0].value') AS INT);
 

@@ -4,9 +4,7 @@ CREATE PROCEDURE dbo.dueq_info
 AS
 BEGIN
     SET NOCOUNT ON;
-    -- A SNAPSHOT transaction must first read data at its own level, or it cannot return to it.
-    DECLARE @version INT = (SELECT MAX(version) FROM dbo.dueq_schema);
-    SET TRANSACTION ISOLATION LEVEL READ COMMITTED;
+    $(include set_read_committed)
 
     SELECT @version AS version,
            dbo.dueq_now() AS now_ms,

@@ -9,9 +9,7 @@ BEGIN
     -- Without these options, a key or a number that does not fit its column would be cut or made NULL.
     SET ANSI_PADDING, ANSI_WARNINGS, ARITHABORT, CONCAT_NULL_YIELDS_NULL ON;
     SET NUMERIC_ROUNDABORT OFF;
-    -- A SNAPSHOT transaction must first read data at its own level, or it cannot return to it.
-    DECLARE @version INT = (SELECT MAX(version) FROM dbo.dueq_schema);
-    SET TRANSACTION ISOLATION LEVEL READ COMMITTED;
+    $(include set_read_committed)
     DECLARE @json VARCHAR(8000) = CAST(@items AS VARCHAR(8000));
     DECLARE @floor BIGINT = CAST(JSON_VALUE(@json, '$[0].floor') AS BIGINT),
             @add BIGINT = CAST(JSON_VALUE(@json, '$[0].add') AS BIGINT),

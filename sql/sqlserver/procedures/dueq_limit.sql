@@ -6,9 +6,7 @@ AS
 BEGIN
     SET NOCOUNT ON;
     SET XACT_ABORT OFF;
-    -- A SNAPSHOT transaction must first read data at its own level, or it cannot return to it.
-    DECLARE @version INT = (SELECT MAX(version) FROM dbo.dueq_schema);
-    SET TRANSACTION ISOLATION LEVEL READ COMMITTED;
+    $(include set_read_committed)
 
     IF @count = 0
         SET @per_ms = 0;

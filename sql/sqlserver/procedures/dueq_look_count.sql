@@ -6,9 +6,7 @@ CREATE PROCEDURE dbo.dueq_look_count
 AS
 BEGIN
     SET NOCOUNT ON;
-    -- A SNAPSHOT transaction must first read data at its own level, or it cannot return to it.
-    DECLARE @version INT = (SELECT MAX(version) FROM dbo.dueq_schema);
-    SET TRANSACTION ISOLATION LEVEL READ COMMITTED;
+    $(include set_read_committed)
     DECLARE @now BIGINT = dbo.dueq_now();
 
     SELECT phase, messages, lapsed, oldest_age_ms,

@@ -8,12 +8,8 @@ CREATE PROCEDURE dbo.dueq_look_list
 AS
 BEGIN
     SET NOCOUNT ON;
-    -- The filtered index needs these options, and DB-Library turns them off.
-    SET ANSI_PADDING, ANSI_WARNINGS, ARITHABORT, CONCAT_NULL_YIELDS_NULL ON;
-    SET NUMERIC_ROUNDABORT OFF;
-    -- A SNAPSHOT transaction must first read data at its own level, or it cannot return to it.
-    DECLARE @version INT = (SELECT MAX(version) FROM dbo.dueq_schema);
-    SET TRANSACTION ISOLATION LEVEL READ COMMITTED;
+    $(include set_index_options)
+    $(include set_read_committed)
     DECLARE @json VARCHAR(8000) = CAST(@items AS VARCHAR(8000));
     DECLARE @lapsed BIGINT = CAST(JSON_VALUE(@json, '$[0].lapsed') AS BIGINT),
             @after_ms BIGINT = CAST(JSON_VALUE(@json, '$[0].after_ms') AS BIGINT),

@@ -6,8 +6,6 @@ CREATE PROCEDURE dbo.dueq_look_queues
 AS
 BEGIN
     SET NOCOUNT ON;
-    -- A SNAPSHOT transaction must first read data at its own level, or it cannot return to it.
-    DECLARE @version INT = (SELECT MAX(version) FROM dbo.dueq_schema);
-    SET TRANSACTION ISOLATION LEVEL READ COMMITTED;
+    $(include set_read_committed)
     SELECT name FROM dbo.dueq_queue WITH (READCOMMITTEDLOCK, READPAST);
 END;

@@ -5,9 +5,7 @@ CREATE PROCEDURE dbo.dueq_look_schedules
 AS
 BEGIN
     SET NOCOUNT ON;
-    -- A SNAPSHOT transaction must first read data at its own level, or it cannot return to it.
-    DECLARE @version INT = (SELECT MAX(version) FROM dbo.dueq_schema);
-    SET TRANSACTION ISOLATION LEVEL READ COMMITTED;
+    $(include set_read_committed)
     DECLARE @json VARCHAR(8000) = CAST(@items AS VARCHAR(8000));
     DECLARE @now BIGINT = dbo.dueq_now(), @until_ms BIGINT = $(LATEST_MS), @max BIGINT = 2147483647;
 

@@ -5,9 +5,7 @@ CREATE PROCEDURE dbo.dueq_look_setting
 AS
 BEGIN
     SET NOCOUNT ON;
-    -- A SNAPSHOT transaction must first read data at its own level, or it cannot return to it.
-    DECLARE @version INT = (SELECT MAX(version) FROM dbo.dueq_schema);
-    SET TRANSACTION ISOLATION LEVEL READ COMMITTED;
+    $(include set_read_committed)
 
     -- A caller's open transaction may have the row, and must not stall this.
     SELECT dbo.dueq_now() AS now_ms, MAX(paused_until_ms) AS paused_until_ms, MAX(limit_count) AS limit_count, MAX(limit_per_ms) AS limit_per_ms

@@ -6,10 +6,7 @@ CREATE PROCEDURE dbo.dueq_schedule_remove
 AS
 BEGIN
     SET NOCOUNT ON;
-    -- Its commit or rollback would be that of the caller, and under XACT_ABORT so would this refusal.
-    SET XACT_ABORT OFF;
-    IF @@TRANCOUNT > 0
-        THROW 50000, 'This procedure cannot run inside a transaction', 1;
+    $(include refuse_transaction)
     SET XACT_ABORT ON;
     DECLARE @json VARCHAR(8000) = CAST(@items AS VARCHAR(8000));
     DECLARE @name VARBINARY($(MAX_NAME)) = SUBSTRING(@data, CAST(JSON_VALUE(@json, '$[0].name_at') AS INT), CAST(JSON_VALUE(@json, '$[0].name_size') AS INT));

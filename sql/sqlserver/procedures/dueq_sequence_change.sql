@@ -6,10 +6,7 @@ CREATE PROCEDURE dbo.dueq_sequence_change
 AS
 BEGIN
     SET NOCOUNT ON;
-    -- Its commit or rollback would be that of the caller, and under XACT_ABORT so would this refusal.
-    SET XACT_ABORT OFF;
-    IF @@TRANCOUNT > 0
-        THROW 50000, 'This procedure cannot run inside a transaction', 1;
+    $(include refuse_transaction)
     SET XACT_ABORT ON;
     -- Services take turns at one row here, which is worth a longer wait than a message is.
     SET LOCK_TIMEOUT 250;

@@ -6,9 +6,7 @@ AS
 BEGIN
     SET NOCOUNT ON;
     SET XACT_ABORT OFF;
-    -- A SNAPSHOT transaction must first read data at its own level, or it cannot return to it.
-    DECLARE @version INT = (SELECT MAX(version) FROM dbo.dueq_schema);
-    SET TRANSACTION ISOLATION LEVEL READ COMMITTED;
+    $(include set_read_committed)
     DECLARE @json VARCHAR(8000) = CAST(@items AS VARCHAR(8000));
     DECLARE @joined BIGINT = CAST(JSON_VALUE(@json, '$[0].joined') AS BIGINT);
     -- Services take turns at one row here, which is worth a longer wait than a message is.

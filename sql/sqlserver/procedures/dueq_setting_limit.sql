@@ -5,10 +5,7 @@ CREATE PROCEDURE dbo.dueq_setting_limit
 AS
 BEGIN
     SET NOCOUNT ON;
-    -- Its commit or rollback would be that of the caller, and under XACT_ABORT so would this refusal.
-    SET XACT_ABORT OFF;
-    IF @@TRANCOUNT > 0
-        THROW 50000, 'This procedure cannot run inside a transaction', 1;
+    $(include refuse_transaction)
     SET XACT_ABORT ON;
     DECLARE @json VARCHAR(8000) = CAST(@items AS VARCHAR(8000));
     DECLARE @limit BIGINT = CAST(JSON_VALUE(@json, '$[0].count') AS BIGINT), @per_ms BIGINT = CAST(JSON_VALUE(@json, '$[0].per_ms') AS BIGINT);

@@ -46,7 +46,7 @@ impl Part {
 pub(crate) struct SqlFile {
     /// It has no folder and no extension.
     pub name: &'static str,
-    /// Each `$(NAME)` in it has been replaced by that constant.
+    /// Each `$(NAME)` in it has been replaced by that constant, and each `$(include NAME)` by that file.
     pub text: String,
 }
 
@@ -117,8 +117,16 @@ impl Dialect {
             let fill = |text: String, (name, value)| {
                 text.replace(&format!("$({name})"), &format!("{value}"))
             };
-            Some(SqlFile { name, text: constants.fold(text.into(), fill) })
+            let text = text.split_inclusive('\n').map(|line| self.expand(line)).collect();
+            Some(SqlFile { name, text: constants.fold(text, fill) })
         })
+    }
+
+    /// A `SET` lasts only as long as its procedure, so procedures share such lines as text and not by a call.
+    fn expand(self, line: &str) -> String {
+        let Some((indent, name)) = line.split_once("$(include ") else { return line.into() };
+        let included = self.file(&format!("includes/{}", name.trim_end_matches([')', '\n'])));
+        included.lines().map(|line| format!("{indent}{line}\n")).collect()
     }
 }
 
