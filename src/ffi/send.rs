@@ -122,24 +122,13 @@ pub unsafe extern "C" fn dueq_send_many(
     results: *mut c_int,
 ) -> c_int {
     // SAFETY: the header's contract.
-    unsafe { send_with(queue, messages, count, ptr::null(), results) }
+    unsafe { dueq_send_with(queue, messages, count, ptr::null(), results) }
 }
 
 /// As dueq_send_many(), with a group, a priority or DUEQ_REPLACE. With that flag it gives
 /// DUEQ_TOO_LATE in place of DUEQ_DUPLICATE.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn dueq_send_with(
-    queue: *mut dueq_queue,
-    messages: *const dueq_outgoing,
-    count: usize,
-    options: *const dueq_send_options,
-    results: *mut c_int,
-) -> c_int {
-    // SAFETY: the header's contract.
-    unsafe { send_with(queue, messages, count, options, results) }
-}
-
-unsafe fn send_with(
     queue: *mut dueq_queue,
     messages: *const dueq_outgoing,
     count: usize,
