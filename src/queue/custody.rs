@@ -4,6 +4,7 @@ use super::Message;
 use super::delivery::{Custody, Delivery};
 use super::message::LAPSE_REASON;
 use crate::store::contract::{Action, Phase, Reason};
+use crate::wait::lock;
 use std::sync::atomic::{AtomicBool, Ordering::SeqCst};
 use std::sync::{Arc, Weak};
 use std::time::{Duration, Instant};
@@ -129,6 +130,10 @@ impl Message {
 
     pub(crate) fn has_overrun(&self) -> bool {
         self.0.custody.has_overrun.load(SeqCst)
+    }
+
+    pub(crate) fn is_extended_by_program(&self) -> bool {
+        lock(&self.0.custody.extended_until).is_some_and(|until| !until.has_passed())
     }
 
     pub(crate) fn is_in_handler(&self) -> bool {

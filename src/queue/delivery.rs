@@ -2,8 +2,9 @@
 
 use super::Queue;
 use crate::store::contract::{Lease, Reason};
-use std::sync::OnceLock;
+use crate::time::Deadline;
 use std::sync::atomic::AtomicBool;
+use std::sync::{Mutex, OnceLock};
 use std::time::Instant;
 
 pub(super) struct Delivery {
@@ -24,6 +25,8 @@ pub(super) struct Custody {
     pub is_in_handler: AtomicBool,
     /// Its handler has run for too long, so its lease is no longer renewed.
     pub has_overrun: AtomicBool,
+    /// The end of the lease that the program last asked for itself.
+    pub extended_until: Mutex<Option<Deadline>>,
     /// The program is done with it, but its ending waits for a row that is locked.
     pub is_set_aside: AtomicBool,
     /// It was acknowledged in the caller's transaction, which may since have committed or not.

@@ -6,6 +6,8 @@ use super::{Due, Queue};
 use crate::store::contract::{Action, Group, Key, Lease, MAX_BATCH, Phase, Reason, check_size};
 use crate::store::runtime::Store;
 use crate::sys::fork;
+use crate::time::Deadline;
+use crate::wait::lock;
 use crate::{Error, Result};
 use std::ffi::CStr;
 use std::fmt;
@@ -149,7 +151,9 @@ impl Message {
     /// Makes the lease end this long from now.
     pub fn extend(&self, lease: Duration) -> Result<()> {
         self.check_process()?;
-        self.0.queue.apply(self.extension(store_millis(lease, "lease_ms")?))
+        self.0.queue.apply(self.extension(store_millis(lease, "lease_ms")?))?;
+        *lock(&self.0.custody.extended_until) = Some(Deadline::after(lease));
+        Ok(())
     }
 
     pub(crate) fn check_is_from(&self, queue: &Queue) -> Result<()> {

@@ -55,13 +55,13 @@ fn keep(consumer: &Consumer, group: &GroupState, max_run: Option<Duration>) {
 }
 
 fn watch_overruns(consumer: &Consumer, max_run: Duration) {
-    for (message, set_at) in
-        consumer.leases.running().into_iter().filter(|(message, _)| !message.has_ended())
-    {
+    for (message, set_at) in consumer.leases.running() {
         if message.starts_to_overrun(max_run) {
             (consumer.log)(Err(notices::of_overrun(&message, max_run)));
         } else if message.has_overrun()
+            && !message.has_ended()
             && message.dies_by_lapse()
+            && !message.is_extended_by_program()
             && set_at.elapsed() > consumer.queue.lease()
         {
             message.mark_dead_by_lapse();

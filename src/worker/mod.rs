@@ -15,13 +15,14 @@ pub use outcome::Outcome;
 
 use crate::error::try_vec;
 use crate::store::contract::check_size;
+use crate::time::Deadline;
 use crate::{DelayQueue, Error, Message, Queue, Result, Timeout};
 use consumer::{Admission, Consumer};
 use std::panic::{self, AssertUnwindSafe};
 use std::slice;
 use std::sync::Arc;
 use std::time::Duration;
-use thread_group::ThreadGroup;
+use thread_group::{GroupState, ThreadGroup};
 
 /// The most threads of one set of workers.
 pub const MAX_THREADS: usize = 1024;
@@ -65,6 +66,9 @@ impl Workers {
             let (consumer, handler) = (Arc::clone(&consumer), Arc::clone(&handler));
             threads.spawn("dueq-worker", move |group| {
                 while let Some([message]) = consumer.receive(group, 1).as_deref() {
+                    if max_run.is_some() {
+                        wait_for_earlier_handler(&consumer, group, message);
+                    }
                     let outcome = match consumer.admit(group, slice::from_ref(message)) {
                         Admission::Show if message.has_ended() => continue,
                         Admission::Show
@@ -125,6 +129,23 @@ impl Workers {
     /// or with the failure that kept a delivery from being ended.
     pub fn stop(&self, timeout: Timeout) -> Result<()> {
         self.0.stop(timeout)
+    }
+}
+
+/// A handler that has ended its delivery may still be running when the message comes again. Whether
+/// it hangs is known only once it returns or passes the cap.
+fn wait_for_earlier_handler(consumer: &Consumer, group: &GroupState, message: &Message) {
+    let must_wait = || {
+        let is_earlier =
+            |(other, _): &(Message, _)| other.id() == message.id() && !other.has_overrun();
+        !group.is_stopping() && consumer.leases.running().iter().any(is_earlier)
+    };
+    let changed = consumer.queue.deliveries_changed();
+    while must_wait() {
+        let since = changed.listen();
+        if must_wait() {
+            changed.wait(since, Deadline::Never);
+        }
     }
 }
 

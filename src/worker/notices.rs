@@ -19,9 +19,13 @@ pub fn of_death(message: &Message) -> Option<Error> {
 }
 
 pub fn of_overrun(message: &Message, max_run: Duration) -> Error {
-    let fate = if message.dies_by_lapse() { "is dead" } else { "comes again" };
+    let fate = match (message.has_ended(), message.dies_by_lapse()) {
+        (true, _) => "though it has ended its delivery",
+        (false, true) => "so its lease is no longer extended: it is dead when that lapses",
+        (false, false) => "so its lease is no longer extended: it comes again when that lapses",
+    };
     Error::Overran(format!(
-        "the callback for {} has run for more than {} ms, so its lease is no longer extended: it {fate} when that lapses",
+        "the callback for {} has run for more than {} ms, {fate}",
         name(message),
         max_run.as_millis()
     ))

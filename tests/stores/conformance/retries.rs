@@ -166,6 +166,40 @@ cases! {
         }
     }
 
+    fn a_callback_that_ends_its_delivery_and_then_hangs_takes_two_threads(target) {
+        let (queue, (log, heard)) = (open(target, HOUR, 4, &[Duration::ZERO]), listening());
+        let (gate, hung) = (Arc::new(RwLock::new(())), Arc::new(AtomicUsize::new(0)));
+        let (closed, waited_for, count) = (gate.write().unwrap(), Arc::clone(&gate), Arc::clone(&hung));
+        queue.send(b"", None, Due::NOW).unwrap();
+        let workers = Workers::on_queue(&queue, WorkersOptions { threads: 4, max_run: Some(ms(300)) }, log, move |message| {
+            count.fetch_add(1, Relaxed);
+            message.fail(b"").unwrap();
+            drop(waited_for.read());
+            Outcome::Done
+        });
+        let events = Vec::from_iter((0..3).map_while(|_| heard.recv_timeout(ms(30_000)).ok()));
+        drop(closed);
+        workers.unwrap().stop(EVENTUALLY).unwrap();
+        assert!(matches!(events[..], [Err(Error::Overran(_)), Err(Error::Overran(_)), Err(Error::Died(_))]), "{events:?}");
+        assert_eq!(hung.load(Relaxed), 2);
+    }
+
+    fn a_callback_past_its_cap_that_extends_its_own_lease_is_not_called_dead(target) {
+        let (queue, (log, heard)) = (open(target, ms(900), 1, &[]), listening());
+        queue.send(b"", None, Due::NOW).unwrap();
+        let (release, stuck) = mpsc::channel::<()>();
+        let (options, stuck) = (WorkersOptions { threads: 1, max_run: Some(ms(100)) }, Mutex::new(stuck));
+        let workers = Workers::on_queue(&queue, options, log, move |message| {
+            let _ = stuck.lock().unwrap().recv();
+            message.extend(HOUR).unwrap();
+            thread::sleep(ms(1500));
+            Outcome::Done
+        }).unwrap();
+        assert_fails!(heard.recv_timeout(ms(30_000)).unwrap(), Overran, "");
+        drop(release);
+        assert_eq!((workers.stop(EVENTUALLY), Vec::from_iter(heard.try_iter()), counts(&queue)), (Ok(()), vec![], [0; 4]));
+    }
+
     fn a_feed_fails_by_the_schedule_and_defers(target) {
         let queue = open(target, HOUR, 9, &[3 * HOUR]);
         queue.send(b"", Some(b"k"), Due::NOW).unwrap();
