@@ -50,7 +50,7 @@ pub(crate) fn zone_named(name: &str) -> Result<TimeZone> {
         return Ok(TimeZone::UTC);
     }
     // Not jiff's global database, whose cache a leak checker would report in the host.
-    TimeZoneDatabase::from_env().get(name).map_err(|_| {
+    TimeZoneDatabase::from_env().get(name).ok().filter(|zone| !zone.is_unknown()).ok_or_else(|| {
         Error::Invalid(format!(
             "time_zone {name:?} is not in this system's tzdata: install that, or use a name such as Asia/Shanghai"
         ))

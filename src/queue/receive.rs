@@ -13,6 +13,10 @@ use std::ops::RangeInclusive;
 use std::sync::atomic::{AtomicU32, Ordering::Relaxed};
 use std::time::Duration;
 
+/// The pauses after claims that found nothing, though something seemed visible.
+const BEATEN_PAUSES: RangeInclusive<Duration> =
+    Duration::from_millis(1)..=Duration::from_millis(250);
+
 /// Counts the polls that found nothing. It outlives a call, so that short waits back off too.
 #[derive(Default)]
 pub struct PollInterval(AtomicU32);
@@ -88,7 +92,7 @@ impl Queue {
             let pause = match self.next_visible()? {
                 Some(Duration::ZERO) => match self.claim(max) {
                     // Another process was quicker, or a transaction holds the row.
-                    Err(Error::Empty) => beaten.next(&(Duration::from_millis(1)..=*poll.end())),
+                    Err(Error::Empty) => beaten.next(&BEATEN_PAUSES),
                     claimed => return claimed,
                 },
                 later => {

@@ -4,7 +4,7 @@
 use super::Queue;
 use super::cron::Cron;
 use crate::store::contract::{
-    Action, Body, Key, MAX_BODY, RUN_KEY_START, ScheduleName, ScheduleRow, check_size,
+    Action, Body, Key, MAX_BATCH, MAX_BODY, RUN_KEY_START, ScheduleName, ScheduleRow, check_size,
 };
 use crate::sys::time_zone;
 use crate::time::{self, Deadline, LATEST_MS};
@@ -19,7 +19,7 @@ use std::time::Instant;
 /// declaring a schedule again then starts it from the present.
 const LONGEST_STEP_BACK_MS: i64 = 24 * 3_600_000;
 /// After a run has failed, a handle waits this long to try again, and this long to report again.
-const FAILURE_PAUSE_MS: u64 = 1000;
+const FAILURE_PAUSE_MS: u64 = 100;
 const REPORT_PAUSE_MS: u64 = 60_000;
 
 /// When a handle last failed to send a run, and when it last said so, in Unix milliseconds.
@@ -118,7 +118,9 @@ impl Queue {
         if now.abs_diff(failed_ms.load(Relaxed)) < FAILURE_PAUSE_MS {
             return Ok(());
         }
-        let Err(failure) = self.send_runs() else { return Ok(()) };
+        // Nothing renews the leases of a receiver that has just claimed.
+        let deadline = if is_idle { Deadline::Never } else { Deadline::after(self.lease() / 6) };
+        let Err(failure) = self.send_runs(deadline) else { return Ok(()) };
         failed_ms.store(now, Relaxed);
         if !is_idle || now.abs_diff(reported_ms.load(Relaxed)) < REPORT_PAUSE_MS {
             return Ok(());
@@ -128,24 +130,40 @@ impl Queue {
     }
 
     /// A rule that this host cannot read holds up no other.
-    fn send_runs(&self) -> Result<()> {
-        let (mut zones, mut unreadable) = (HashMap::new(), Ok(()));
-        for row in self.schedule_rows(true)? {
+    fn send_runs(&self, deadline: Deadline) -> Result<()> {
+        let rows = self.schedule_rows(true)?;
+        match self.send_runs_of(&rows, deadline)? {
+            // Such rules stay due, and may fill the batch.
+            Some(_) if rows.len() == MAX_BATCH => {
+                let mut rows = self.schedule_rows(false)?;
+                rows.retain(|row| row.next_ms <= row.now_ms);
+                self.send_runs_of(&rows, deadline)?
+            }
+            unreadable => unreadable,
+        }
+        .map_or(Ok(()), Err)
+    }
+
+    /// It stops at the deadline, once it has sent a run. It gives the failure of a rule that it could not read.
+    fn send_runs_of(&self, rows: &[ScheduleRow], deadline: Deadline) -> Result<Option<Error>> {
+        let (mut zones, mut unreadable) = (HashMap::new(), None);
+        for row in rows {
             self.check_open()?;
             let context =
                 format!("the schedule {:?} cannot run", String::from_utf8_lossy(&row.name));
             let zone = zones
                 .entry(row.rule.time_zone.clone())
                 .or_insert_with_key(|name| time::zone_named(name));
-            match zone.clone().and_then(|zone| run_of(&row, zone)).map(|run| self.apply(run)) {
+            match zone.clone().and_then(|zone| run_of(row, zone)).map(|run| self.apply(run)) {
+                Ok(Ok(())) if deadline.has_passed() => break,
                 Ok(Ok(())) => {}
                 // Another receiver is working through the same list.
                 Ok(Err(Error::LeaseLost)) => break,
                 Ok(Err(failure)) => return Err(failure.within(&context)),
-                Err(error) => unreadable = Err(Error::Store(format!("{context}: {error}"))),
+                Err(error) => unreadable = Some(Error::Store(format!("{context}: {error}"))),
             }
         }
-        unreadable
+        Ok(unreadable)
     }
 
     fn schedule_rows(&self, only_due: bool) -> Result<Vec<ScheduleRow>> {

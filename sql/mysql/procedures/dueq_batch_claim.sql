@@ -20,7 +20,7 @@ BEGIN
     DECLARE v_room BIGINT DEFAULT JSON_VALUE(v_items, '$[0].room');
     DECLARE v_now, v_id, v_phase, v_visible_ms, v_attempt, v_size, v_rank, v_has_setting, v_next_run_ms, v_starts_ms, v_allowed BIGINT;
     DECLARE v_first_rank BIGINT DEFAULT -$(MAX_PRIORITY);
-    DECLARE v_seen, v_count, v_updated, v_bytes BIGINT DEFAULT 0;
+    DECLARE v_seen, v_count, v_updated, v_bytes, v_resumes_ms BIGINT DEFAULT 0;
     DECLARE v_look BIGINT DEFAULT v_max;
     DECLARE v_found BOOLEAN;
     -- For each leased message, a JSON array of its id, the visible time and phase that it had, and its new attempts.
@@ -40,12 +40,12 @@ BEGIN
     SELECT (SELECT 1 FROM dueq_setting WHERE queue = p_queue), MIN(next_ms) INTO v_has_setting, v_next_run_ms
     FROM dueq_schedule WHERE queue = p_queue;
     IF v_has_setting THEN
-        CALL dueq_allowance(p_queue, v_now, v_starts_ms, v_allowed);
+        CALL dueq_allowance(p_queue, v_now, v_starts_ms, v_allowed, v_resumes_ms);
         -- The receivers of a limited queue take turns.
         IF v_allowed > 0 THEN
             SELECT COUNT(*) INTO v_has_setting FROM dueq_setting WHERE queue = p_queue FOR UPDATE;
             CALL dueq_now(v_now);
-            CALL dueq_allowance(p_queue, v_now, v_starts_ms, v_allowed);
+            CALL dueq_allowance(p_queue, v_now, v_starts_ms, v_allowed, v_resumes_ms);
         END IF;
         SET v_max = LEAST(v_max, COALESCE(v_allowed, v_max)), v_look = v_max;
     END IF;
@@ -103,7 +103,7 @@ BEGIN
     ELSEIF v_allowed > 0 THEN
         CALL dueq_spend(p_queue, v_count, v_starts_ms, v_found);
     END IF;
-    CALL dueq_answer(CONCAT(v_bytes, ',', (v_max > 0 AND v_next_run_ms <= v_now) IS TRUE));
+    CALL dueq_answer(CONCAT(v_bytes, ',', (GREATEST(v_next_run_ms, v_resumes_ms) <= v_now) IS TRUE));
     COMMIT;
     IF v_count > 0 AND v_bytes <= v_room THEN
         BEGIN

@@ -7,14 +7,14 @@ CREATE PROCEDURE dueq_receive_one(
 BEGIN
     DECLARE v_rank BIGINT DEFAULT -$(MAX_PRIORITY);
     DECLARE v_ms, v_id BIGINT DEFAULT -1;
-    DECLARE v_old_token, v_token, v_attempt, v_due_ms, v_size, v_starts_ms, v_allowed, v_is_counted BIGINT;
+    DECLARE v_old_token, v_token, v_attempt, v_due_ms, v_size, v_starts_ms, v_allowed, v_resumes_ms, v_is_counted BIGINT;
     DECLARE v_key, v_group VARBINARY($(MAX_KEY));
     DECLARE v_reason VARBINARY($(MAX_REASON));
     DECLARE v_body MEDIUMBLOB;
     DECLARE CONTINUE HANDLER FOR NOT FOUND BEGIN END;
 
     CALL dueq_new_token(v_token);
-    CALL dueq_allowance(p_queue, p_now, v_starts_ms, v_allowed);
+    CALL dueq_allowance(p_queue, p_now, v_starts_ms, v_allowed, v_resumes_ms);
     SET p_status = IF(v_allowed = 0, $(EMPTY), NULL), v_is_counted = v_allowed IS NULL;
     WHILE p_status IS NULL DO
         SET v_old_token = NULL;

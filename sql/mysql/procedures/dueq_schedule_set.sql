@@ -31,7 +31,9 @@ BEGIN
         INSERT INTO dueq_schedule (queue, name, cron, time_zone, body, next_ms, token)
         VALUES (p_queue, v_name, v_cron, v_zone, v_body, v_next_ms, v_token);
     ELSE
-        UPDATE dueq_schedule SET cron = v_cron, time_zone = v_zone, body = v_body, next_ms = v_next_ms, token = v_token
+        -- A run that is due stays due.
+        UPDATE dueq_schedule
+        SET cron = v_cron, time_zone = v_zone, body = v_body, next_ms = IF(next_ms <= v_now, next_ms, v_next_ms), token = v_token
         WHERE queue = p_queue AND name = v_name;
     END IF;
     CALL dueq_answer(v_status);

@@ -23,7 +23,7 @@ BEGIN
             @token BIGINT = CAST(JSON_VALUE(@json, '$[0].token') AS BIGINT),
             @room BIGINT = CAST(JSON_VALUE(@json, '$[0].room') AS BIGINT);
     DECLARE @now BIGINT, @found INT = 1, @leased INT = 0, @bytes BIGINT = 0;
-    DECLARE @priority SMALLINT, @wanted BIGINT, @starts_ms BIGINT, @allowed BIGINT, @next_run_ms BIGINT;
+    DECLARE @priority SMALLINT, @wanted BIGINT, @starts_ms BIGINT, @allowed BIGINT, @resumes_ms BIGINT, @next_run_ms BIGINT;
     DECLARE @visible TABLE (
         id BIGINT NOT NULL, priority SMALLINT NOT NULL, phase TINYINT NOT NULL, visible_ms BIGINT NOT NULL, size BIGINT NOT NULL,
         -- These are filled in for the messages that were leased.
@@ -36,13 +36,13 @@ BEGIN
 
         SET @now = dbo.dueq_now();
         SET @next_run_ms = (SELECT MIN(next_ms) FROM dbo.dueq_schedule WITH (READCOMMITTEDLOCK, READPAST) WHERE queue = @queue);
-        EXEC dbo.dueq_allowance @queue, @now, 1, @starts_ms OUTPUT, @allowed OUTPUT;
+        EXEC dbo.dueq_allowance @queue, @now, 1, @starts_ms OUTPUT, @allowed OUTPUT, @resumes_ms OUTPUT;
         -- The receivers of a limited queue take turns.
         IF @allowed > 0
         BEGIN
             UPDATE dbo.dueq_setting SET window_count = window_count WHERE queue = @queue;
             SET @now = dbo.dueq_now();
-            EXEC dbo.dueq_allowance @queue, @now, 1, @starts_ms OUTPUT, @allowed OUTPUT;
+            EXEC dbo.dueq_allowance @queue, @now, 1, @starts_ms OUTPUT, @allowed OUTPUT, @resumes_ms OUTPUT;
         END;
         IF @allowed < @max
             SET @max = @allowed;
@@ -111,7 +111,7 @@ BEGIN
             JOIN dbo.dueq_message AS m WITH (FORCESEEK) ON m.id = v.id
             WHERE m.token = @token;
 
-        SELECT CAST(@bytes AS VARCHAR(20)) + CASE WHEN @max > 0 AND @next_run_ms <= @now THEN ',1' ELSE ',0' END AS answer;
+        SELECT CAST(@bytes AS VARCHAR(20)) + CASE WHEN @resumes_ms <= @now AND @next_run_ms <= @now THEN ',1' ELSE ',0' END AS answer;
         COMMIT TRANSACTION;
     END TRY
     BEGIN CATCH

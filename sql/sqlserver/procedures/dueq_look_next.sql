@@ -10,18 +10,20 @@ BEGIN
     IF CAST(DATABASEPROPERTYEX(DB_NAME(), 'Updateability') AS VARCHAR(16)) = 'READ_ONLY'
         THROW 53906, 'The database is read-only', 1;
 
-    DECLARE @now BIGINT = dbo.dueq_now(), @earliest_ms BIGINT, @starts_ms BIGINT, @allowed BIGINT;
+    DECLARE @now BIGINT = dbo.dueq_now(), @earliest_ms BIGINT, @run_ms BIGINT, @starts_ms BIGINT, @allowed BIGINT, @resumes_ms BIGINT;
     SET @earliest_ms = (
-        SELECT MIN(earliest.visible_ms)
-        FROM (SELECT head.visible_ms
-              FROM (VALUES (CAST($(WAITING) AS TINYINT)), (CAST($(LEASED) AS TINYINT))) AS claimable (phase)
-              CROSS JOIN (VALUES (3), (2), (1), (0), (-1), (-2), (-3)) AS level (priority)
-              CROSS APPLY (SELECT TOP (1) m.visible_ms
-                           FROM dbo.dueq_message AS m WITH (READCOMMITTEDLOCK, READPAST, FORCESEEK, INDEX (dueq_message_by_priority))
-                           WHERE m.queue = @queue AND m.phase = claimable.phase AND m.priority = level.priority
-                           ORDER BY m.queue, m.phase, m.priority, m.visible_ms) AS head
-              UNION ALL
-              SELECT MIN(next_ms) FROM dbo.dueq_schedule WITH (READCOMMITTEDLOCK, READPAST) WHERE queue = @queue) AS earliest);
-    EXEC dbo.dueq_allowance @queue, @now, 0, @starts_ms OUTPUT, @allowed OUTPUT;
-    SELECT CASE WHEN @starts_ms > @earliest_ms THEN @starts_ms ELSE @earliest_ms END - @now AS wait_ms;
+        SELECT MIN(head.visible_ms)
+        FROM (VALUES (CAST($(WAITING) AS TINYINT)), (CAST($(LEASED) AS TINYINT))) AS claimable (phase)
+        CROSS JOIN (VALUES (3), (2), (1), (0), (-1), (-2), (-3)) AS level (priority)
+        CROSS APPLY (SELECT TOP (1) m.visible_ms
+                     FROM dbo.dueq_message AS m WITH (READCOMMITTEDLOCK, READPAST, FORCESEEK, INDEX (dueq_message_by_priority))
+                     WHERE m.queue = @queue AND m.phase = claimable.phase AND m.priority = level.priority
+                     ORDER BY m.queue, m.phase, m.priority, m.visible_ms) AS head);
+    SET @run_ms = (SELECT MIN(next_ms) FROM dbo.dueq_schedule WITH (READCOMMITTEDLOCK, READPAST) WHERE queue = @queue);
+    EXEC dbo.dueq_allowance @queue, @now, 0, @starts_ms OUTPUT, @allowed OUTPUT, @resumes_ms OUTPUT;
+    IF @starts_ms > @earliest_ms
+        SET @earliest_ms = @starts_ms;
+    IF @resumes_ms > @run_ms
+        SET @run_ms = @resumes_ms;
+    SELECT CASE WHEN @run_ms < @earliest_ms THEN @run_ms ELSE COALESCE(@earliest_ms, @run_ms) END - @now AS wait_ms;
 END;

@@ -17,7 +17,7 @@ BEGIN
     DECLARE @id BIGINT, @visible_ms BIGINT, @lapsed_id BIGINT, @lapsed_ms BIGINT, @unused BIGINT;
     DECLARE @old_token BIGINT, @attempt BIGINT, @due_ms BIGINT, @key VARBINARY($(MAX_KEY)), @body VARBINARY(MAX);
     DECLARE @group VARBINARY($(MAX_KEY)), @reason VARBINARY($(MAX_REASON)), @priority SMALLINT = $(MAX_PRIORITY) + 1;
-    DECLARE @starts_ms BIGINT, @allowed BIGINT, @is_counted INT;
+    DECLARE @starts_ms BIGINT, @allowed BIGINT, @resumes_ms BIGINT, @is_counted INT;
 
     IF @lease_ms < 1 OR @max_attempts < 1
         THROW 50000, 'lease_ms and max_attempts must be above zero', 1;
@@ -30,7 +30,7 @@ BEGIN
         EXEC dbo.dueq_new_token @token OUTPUT;
         SET @name = @queue;
         SET @now = dbo.dueq_now();
-        EXEC dbo.dueq_allowance @name, @now, 1, @starts_ms OUTPUT, @allowed OUTPUT;
+        EXEC dbo.dueq_allowance @name, @now, 1, @starts_ms OUTPUT, @allowed OUTPUT, @resumes_ms OUTPUT;
         SELECT @status = CASE WHEN @allowed = 0 THEN $(EMPTY) END, @is_counted = CASE WHEN @allowed IS NULL THEN 1 ELSE 0 END;
         IF @status IS NULL
             EXEC dbo.dueq_next_priority @name, @now, @priority OUTPUT;

@@ -15,7 +15,7 @@ BEGIN
     DECLARE @body VARBINARY(MAX) = SUBSTRING(@data, CAST(JSON_VALUE(@json, '$[0].body_at') AS INT), CAST(JSON_VALUE(@json, '$[0].body_size') AS INT));
     DECLARE @next_ms BIGINT = CAST(JSON_VALUE(@json, '$[0].next_ms') AS BIGINT), @token BIGINT = CAST(JSON_VALUE(@json, '$[0].new_token') AS BIGINT);
     DECLARE @latest_ms BIGINT = CAST(JSON_VALUE(@json, '$[0].latest_ms') AS BIGINT);
-    DECLARE @is_stored INT, @status INT = $(OK);
+    DECLARE @now BIGINT, @is_stored INT, @status INT = $(OK);
 
     BEGIN TRY
         BEGIN TRANSACTION;
@@ -25,16 +25,20 @@ BEGIN
         -- This locks the row, so that no run is sent between the look at the clock and the commit.
         UPDATE dbo.dueq_schedule SET token = token WHERE queue = @queue AND name = @name;
         SET @is_stored = @@ROWCOUNT;
+        SET @now = dbo.dueq_now();
         IF EXISTS (SELECT * FROM dbo.dueq_schedule WHERE queue = @queue AND name = @name AND cron = @cron AND time_zone = @zone
                                                     AND next_ms <= @latest_ms)
             UPDATE dbo.dueq_schedule SET body = @body WHERE queue = @queue AND name = @name;
-        ELSE IF @next_ms <= dbo.dueq_now()
+        ELSE IF @next_ms <= @now
             SET @status = $(TOO_LATE);
         ELSE IF @is_stored = 0
             INSERT INTO dbo.dueq_schedule (queue, name, cron, time_zone, body, next_ms, token)
             VALUES (@queue, @name, @cron, @zone, @body, @next_ms, @token);
         ELSE
-            UPDATE dbo.dueq_schedule SET cron = @cron, time_zone = @zone, body = @body, next_ms = @next_ms, token = @token
+            -- A run that is due stays due.
+            UPDATE dbo.dueq_schedule
+            SET cron = @cron, time_zone = @zone, body = @body, token = @token,
+                next_ms = CASE WHEN next_ms <= @now THEN next_ms ELSE @next_ms END
             WHERE queue = @queue AND name = @name;
         SELECT @status AS answer;
         COMMIT TRANSACTION;

@@ -28,7 +28,7 @@ pub fn claim(
         db.prepare_cached(sql!("lease"))?.execute(values)?;
     }
     allowance.spend(db, queue, leases.len())?;
-    let has_due_schedule = max > 0 && allowance.next_run_ms.is_some_and(|time| time <= now);
+    let has_due_schedule = allowance.next_run_ms.is_some_and(|time| time <= now);
     Ok(Claimed::Leases { leases, has_due_schedule })
 }
 

@@ -15,8 +15,8 @@ pub fn next_visible(db: &Connection, queue: &QueueName) -> Result<Option<i64>> {
     let mut statement = db.prepare_cached(sql!("next_visible"))?;
     let values = (queue, Phase::Waiting as i64, Phase::Leased as i64);
     let message: Option<i64> = statement.query_row(values, |row| row.get(0))?;
-    let earliest = message.into_iter().chain(allowance.next_run_ms).min();
-    Ok(earliest.map(|earliest| earliest.max(allowance.starts_ms()) - now))
+    let delivery = message.map(|time| time.max(allowance.starts_ms()));
+    Ok(delivery.into_iter().chain(allowance.next_run_ms).min().map(|time| time - now))
 }
 
 pub fn select(db: &Connection, queue: &QueueName, selection: &Selection) -> Result<Vec<Row>> {

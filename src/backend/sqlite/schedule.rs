@@ -29,7 +29,7 @@ impl Change<'_> {
         }
         self.execute(
             sql!("set_schedule"),
-            (queue, name, cron, time_zone, body, next_ms, new_token()),
+            (queue, name, cron, time_zone, body, next_ms, new_token(), self.now),
         )
         .map(drop)
     }

@@ -7,7 +7,7 @@ use rusqlite::Connection;
 /// What a claim must know of its queue, besides the messages.
 pub struct Allowance {
     pub setting: Setting,
-    /// The earliest next time of its schedules.
+    /// When a run is next to be sent. A pause holds that back, and a limit does not.
     pub next_run_ms: Option<i64>,
     window_start_ms: i64,
     window_count: i64,
@@ -19,9 +19,10 @@ impl Allowance {
             let number = |column| row.get::<_, Option<i64>>(column).map(Option::unwrap_or_default);
             let limit = Limit { count: number(1)?, per_ms: number(2)? };
             let is_in_window = (now_ms - number(3)?).abs() < limit.per_ms;
+            let paused_until_ms = number(0)?;
             Ok(Self {
-                setting: Setting { paused_until_ms: number(0)?, limit, now_ms },
-                next_run_ms: row.get(5)?,
+                setting: Setting { paused_until_ms, limit, now_ms },
+                next_run_ms: row.get::<_, Option<i64>>(5)?.map(|time| time.max(paused_until_ms)),
                 window_start_ms: if is_in_window { number(3)? } else { now_ms },
                 window_count: if is_in_window { number(4)? } else { 0 },
             })

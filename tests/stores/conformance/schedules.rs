@@ -1,8 +1,8 @@
 //! Schedules, on the real clock. The times of a rule are checked beside its code.
 
 use super::{counts, is_empty, send_alike, take, take_all};
-use crate::support::{EVENTUALLY, Target, eventually, in_threads, ms, unique_name, unix_ms};
-use dueq::{Due, Error, Outgoing, Queue, SendOptions, Timeout};
+use crate::support::{EVENTUALLY, HOUR, Target, eventually, in_threads, ms, unique_name, unix_ms};
+use dueq::{Due, Error, Outgoing, Queue, RateLimit, SendOptions, Timeout};
 use jiff::Timestamp;
 use std::thread;
 
@@ -47,7 +47,7 @@ cases! {
             let run = queue.receive(EVENTUALLY).unwrap();
             match turn {
                 0 => run.bury(b"").unwrap(),
-                1 => run.retry(crate::support::HOUR).unwrap(),
+                1 => run.retry(HOUR).unwrap(),
                 _ => assert_eq!(queue.begin_purge(&dueq::State::ALL).unwrap().run(drop), Ok(if turn == 2 { 3 } else { 1 })),
             }
             assert_eq!(run.body(), [7; 20_000]);
@@ -68,6 +68,30 @@ cases! {
         let run = take(&queue);
         assert_eq!((run.due_unix_ms(), run.body(), counts(&queue)), (first, &b"new"[..], [0, 0, 1, 0]));
         assert!(next_ms(&queue) > first + 2000);
+    }
+
+    fn runs_are_sent_while_the_limit_is_used_up(target) {
+        let queue = target.queue();
+        queue.limit(Some(RateLimit { count: 1, per: HOUR })).unwrap();
+        send_alike(&queue, 1, Due::NOW);
+        take(&queue).ack().unwrap();
+        queue.schedule(b"tick", EACH_SECOND, Some("UTC"), b"").unwrap();
+        thread::scope(|scope| {
+            let receiver = scope.spawn(|| queue.receive(EVENTUALLY).err());
+            eventually("two runs", || counts(&queue)[0] >= 2);
+            queue.close();
+            assert_eq!(receiver.join().unwrap(), Some(Error::Closed));
+        });
+    }
+
+    fn changing_the_rule_keeps_a_run_that_is_due(target) {
+        let queue = target.queue();
+        queue.schedule(b"tick", EACH_SECOND, Some("UTC"), b"old").unwrap();
+        let time = wait_until_due(&queue);
+        queue.schedule(b"tick", "0 0 29 2 *", Some("UTC"), b"new").unwrap();
+        let run = take(&queue);
+        let next = Timestamp::from_millisecond(next_ms(&queue)).unwrap().strftime("%m-%d").to_string();
+        assert_eq!((run.due_unix_ms(), run.body(), &*next), (time, &b"new"[..], "02-29"));
     }
 
     fn unscheduling_withdraws_the_runs_that_wait_and_nothing_else(target) {
@@ -106,7 +130,7 @@ cases! {
         assert_eq!([&listed[0].cron, &listed[0].time_zone, &next], ["0 0 29 FEB *", "Asia/Shanghai", "02-28 16:00:00"]);
         assert!(is_empty(&queue) && target.store().queues().unwrap().contains(&name.into()) && target.queue().schedules() == Ok(vec![]));
 
-        for (cron, zone, words) in [("0 0 30 2 *", "UTC", "no time to come"), ("* * *", "UTC", "five fields"), ("* * * * *", "CST", "tzdata")] {
+        for (cron, zone, words) in [("0 0 30 2 *", "UTC", "no time to come"), ("* * *", "UTC", "five fields"), ("* * * * *", "CST", "tzdata"), ("* * * * *", "Etc/Unknown", "tzdata")] {
             assert_fails!(queue.schedule(b"b", cron, Some(zone), b""), Invalid, words);
         }
         assert_eq!(queue.schedules().unwrap(), listed);

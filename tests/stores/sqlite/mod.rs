@@ -9,6 +9,7 @@ mod full_disk;
 mod joining;
 mod migrations;
 mod placement;
+mod schedules;
 mod spelling;
 mod users;
 mod waiting;
@@ -36,6 +37,7 @@ pub fn register(suite: &mut Suite) {
         .cases(joining::CASES)
         .cases(migrations::CASES)
         .cases(spelling::CASES)
+        .cases(schedules::CASES)
         .cases(waiting::CASES)
         .cases(crate::command::ON_SQLITE)
         .cases(crate::command::IN_ODD_ENVIRONMENTS)

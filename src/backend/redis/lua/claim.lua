@@ -38,7 +38,7 @@ function actions.claim()
   local setting = has_options and read_setting()
   local is_limited = setting and setting.count > 0
   if setting and setting.starts > now then
-    return { false, {} }
+    return { setting.next_run <= now, {} }
   end
   local ids, bodies, bytes = claimable(is_limited and math.min(max, setting.count - setting.window_count) or max, room)
   if bytes > room then

@@ -33,13 +33,14 @@ end
 
 function actions.schedule()
   local name, rule, body, time = argument(), argument() .. ' ' .. argument(), argument(), argument()
-  local latest = tonumber(argument())
-  local is_same = select(2, token_and_rule(name)) == rule and tonumber(redis.call('ZSCORE', NEXT_RUNS, name)) <= latest
+  local latest, stored = tonumber(argument()), tonumber(redis.call('ZSCORE', NEXT_RUNS, name)) or math.huge
+  local is_same = select(2, token_and_rule(name)) == rule and stored <= latest
   if not is_same and tonumber(time) <= now then
     return TOO_LATE
   end
   redis.call('HSET', SCHEDULES, 'body ' .. name, body)
-  return is_same and OK or set_next_run(name, rule, time)
+  -- A run that is due stays due.
+  return is_same and OK or set_next_run(name, rule, stored <= now and decimal(stored) or time)
 end
 
 function actions.run()

@@ -1,7 +1,8 @@
 -- The queue's pause and limit, which are fields of its counter hash. No script uses all of this.
 -- luacheck: push ignore 211
 
--- `starts` is when deliveries are next allowed, and `next_run` is the earliest time of any schedule.
+-- `starts` is when deliveries are next allowed, and `next_run` is when a run is next to be sent. A pause holds that
+-- back, and a limit does not.
 local function read_setting()
   local fields = has_options
     and redis.call('HMGET', COUNTER, 'paused_until', 'limit_count', 'limit_per', 'window_start', 'window_count') or {}
@@ -15,6 +16,7 @@ local function read_setting()
   end
   local is_used_up = setting.count > 0 and setting.window_count >= setting.count
   setting.starts = math.max(setting.paused_until, is_used_up and setting.window_start + setting.per or 0)
+  setting.next_run = math.max(setting.next_run, setting.paused_until)
   return setting
 end
 
