@@ -4,7 +4,7 @@
 //! earliest that one thing can have happened with the latest that another can.
 
 use crate::delivery_checker;
-use crate::delivery_client::FIRST_RUN;
+use crate::delivery_client::{DAY, FIRST_RUN};
 use crate::history::{Answer, Kind, Operation};
 use std::collections::{HashMap, HashSet};
 use std::ops::Range;
@@ -31,6 +31,8 @@ pub enum Rule {
     GroupStranded,
     DeliveredInPause,
     TimeRanTwice,
+    OverLimit,
+    MoveLost,
 }
 
 #[derive(Default)]
@@ -56,8 +58,11 @@ pub struct History {
     pub last_flush: u64,
     /// Whether serial numbers say which group a message has.
     pub has_groups: bool,
+    pub limit: Option<dueq::RateLimit>,
     /// The ids of the stored messages that were behind another at the end.
     pub behind: HashSet<u64>,
+    /// The ids of those that had hours still to wait.
+    pub waiting_long: HashSet<u64>,
 }
 
 /// Each broken rule, with the operations that show it.
@@ -95,6 +100,7 @@ pub fn check(mut history: History) -> Vec<(Rule, Vec<Operation>)> {
     history.stored.iter().for_each(|&(serial, id)| stored.entry(serial).or_default().push(id));
     let subject = |op: &Operation| (op.kind == Kind::Order, op.subject);
     history.operations.retain(|op| op.subject != 0);
+    number_deliveries(&mut history.operations);
     history.operations.sort_unstable_by_key(|op| (subject(op), op.attempt, op.start));
     for life in history.operations.chunk_by(|a, b| subject(a) == subject(b)) {
         let broken = match life[0].kind {
@@ -113,6 +119,24 @@ pub fn check(mut history: History) -> Vec<(Rule, Vec<Operation>)> {
             .map(|_| (Rule::RefusedButStored, Vec::new())),
     );
     found
+}
+
+/// A deferral uses no attempt, so several deliveries may have one. This puts a number in `attempt` that
+/// rises with each delivery, and then a deferral is a retry like any other.
+fn number_deliveries(operations: &mut [Operation]) {
+    // A delivery begins only after the deferral of the one before it has.
+    let mut deferred_at = HashMap::new();
+    for op in operations.iter().filter(|op| op.kind == Kind::Defer && op.answer != Answer::NotDone)
+    {
+        let first = deferred_at.entry((op.subject, op.receipt)).or_insert(op.start);
+        *first = op.start.min(*first);
+    }
+    const NEVER: u64 = (1 << 48) - 1;
+    for op in operations.iter_mut().filter(|op| op.attempt > 0) {
+        op.attempt =
+            op.attempt << 48 | deferred_at.get(&(op.subject, op.receipt)).unwrap_or(&NEVER);
+        op.kind = if op.kind == Kind::Defer { Kind::Retry } else { op.kind };
+    }
 }
 
 fn check_call(op: &Operation, history: &History) -> Option<Rule> {
@@ -202,20 +226,42 @@ fn check_message(life: &[Operation], stored: &[u64], history: &History) -> Optio
         Some(Rule::AcknowledgedButAlive)
     } else if deliveries.windows(2).any(|pair| pair[0].attempt == pair[1].attempt) {
         Some(Rule::LeasesOverlap)
+    } else if stored.iter().any(|id| history.waiting_long.contains(id)) && !may_wait_long(life) {
+        Some(Rule::MoveLost)
     } else if history.store_clock_stepped {
         None
-    } else if deliveries.iter().any(|delivery| delivery.end < send.start + send.wait) {
+    } else if deliveries.iter().any(|delivery| delivery.end < due_at(life, send)) {
         Some(Rule::Early)
     } else {
         deliveries.windows(2).find_map(|pair| check_succession(life, pair[0], pair[1]))
     }
 }
 
+/// The earliest that the wait which `op` asked for can have ended.
+fn due_at(life: &[Operation], op: &Operation) -> u64 {
+    let moves = life.iter().filter(|other| {
+        other.kind == Kind::Move && other.attempt == op.attempt && other.answer != Answer::NotDone
+    });
+    moves.map(|other| other.start).fold(op.start + op.wait, u64::min)
+}
+
+/// Whether a day's wait may have been asked for, with no confirmed move after it.
+fn may_wait_long(life: &[Operation]) -> bool {
+    let was_moved = |op: &Operation| {
+        life.iter().any(|other| {
+            (other.kind, other.answer, other.attempt) == (Kind::Move, Answer::Done, op.attempt)
+        })
+    };
+    life.iter().any(|op| {
+        op.wait == DAY.as_micros() as u64 && op.answer != Answer::NotDone && !was_moved(op)
+    })
+}
+
 /// `next` may come only once the lease of `earlier` has run out, or its retry delay.
 fn check_succession(life: &[Operation], earlier: &Operation, next: &Operation) -> Option<Rule> {
     let own =
         || life.iter().filter(|op| op.attempt == earlier.attempt && op.answer != Answer::NotDone);
-    let is_over = |op: &Operation| op.start + op.wait <= next.end;
+    let is_over = |op: &Operation| due_at(life, op) <= next.end;
     if own().any(|op| op.kind == Kind::Retry && op.answer == Answer::Done && !is_over(op)) {
         return Some(Rule::Early);
     }

@@ -1,9 +1,11 @@
 //! Shows that the checker can fail: a history for each rule, which breaks that rule alone.
 
 use crate::checker::{History, Rule, check};
-use crate::delivery_client::{FIRST_RUN, GROUPS};
+use crate::delivery_client::{DAY, FIRST_RUN, GROUPS};
 use crate::history::Answer::{self, Done, NotDone, Unfit, Unknown, Wrong};
-use crate::history::Kind::{self, Ack, Cancel, Commit, Extend, Order, Pause, Receive, Retry, Send};
+use crate::history::Kind::{
+    self, Ack, Cancel, Commit, Defer, Extend, Move, Order, Pause, Receive, Retry, Send,
+};
 use crate::history::Operation;
 
 /// Kind, answer, attempt, start and wait. Each takes 1 µs.
@@ -76,6 +78,40 @@ fn run(stored_ids: &[u64]) -> History {
     History {
         operations: operations.collect(),
         stored: stored_ids.iter().map(|&id| (FIRST_RUN, id)).collect(),
+        has_groups: true,
+        ..history(&[], &[])
+    }
+}
+
+/// Two deliveries with one attempt. The first was deferred at 30 with this answer, and the second came at `start`.
+fn deferred(answer: Answer, start: u64) -> History {
+    let mut whole =
+        history(&[SENT, FIRST, (Defer, answer, 1, 30, 20), (Receive, Done, 1, start, 100)], &[1]);
+    whole.operations[3].receipt = 2;
+    whole
+}
+
+/// A message that was sent to wait for a day, and then had these steps.
+fn sent_for_later(steps: &[Step], still_waits: bool) -> History {
+    let steps = [&[(Send, Done, 0, 0, DAY.as_micros() as u64)], steps].concat();
+    History {
+        waiting_long: still_waits.then_some(1).into_iter().collect(),
+        ..history(&steps, &[1])
+    }
+}
+
+/// This many messages, all delivered at one moment under a limit of 3.
+fn burst(count: u32) -> History {
+    let serials = (0..u64::from(count)).map(|index| 1 + 4 * index);
+    let life = |subject| {
+        history(&[SENT, FIRST, ACKED], &[])
+            .operations
+            .into_iter()
+            .map(move |op| Operation { subject, ..op })
+    };
+    History {
+        operations: serials.flat_map(life).collect(),
+        limit: Some(dueq::RateLimit { count: 3, per: DAY }),
         has_groups: true,
         ..history(&[], &[])
     }
@@ -187,6 +223,16 @@ pub fn each_rule_can_be_broken() {
         (None, paused(Unknown, 15, 60)),
         (None, run(&[1])),
         (Some(Rule::TimeRanTwice), run(&[1, 2])),
+        (None, burst(6)),
+        (Some(Rule::OverLimit), burst(7)),
+        (None, deferred(Done, 60)),
+        (None, deferred(Unknown, 60)),
+        (Some(Rule::Early), deferred(Done, 40)),
+        (Some(Rule::LeasesOverlap), deferred(NotDone, 60)),
+        (None, sent_for_later(&[(Move, Done, 0, 5, 0), FIRST], false)),
+        (None, sent_for_later(&[(Move, Unknown, 0, 5, 0)], true)),
+        (Some(Rule::MoveLost), sent_for_later(&[(Move, Done, 0, 5, 0)], true)),
+        (Some(Rule::Early), sent_for_later(&[(Move, NotDone, 0, 5, 0), FIRST], false)),
     ];
     for (index, (expected, history)) in cases.into_iter().enumerate() {
         let found: Vec<_> = check(history).into_iter().map(|(rule, _)| rule).collect();

@@ -21,12 +21,13 @@ use std::time::Duration;
 use std::{panic, process};
 
 const LEASE: Duration = ms(150);
+const RETRY_WAIT: Duration = ms(20);
 const BATCH: usize = 16;
 /// Its keys are numbers, as those of order numbers are.
 pub const DAILY: &str = "%Y%m%d";
 
 /// Arguments: URL, queue, history directory, seed, threads, timeout in milliseconds, relaxed, how many of the
-/// threads also make transactions of their own, and whether it uses groups, the pause and a schedule.
+/// threads also make transactions of their own, and whether it makes the calls of `delivery_client`.
 pub fn run(arguments: &[String]) {
     let [url, name, directory, seed, threads, timeout, relaxed, joining, has_groups] = arguments
     else {
@@ -55,7 +56,7 @@ pub fn run(arguments: &[String]) {
         &QueueOptions {
             lease: LEASE,
             max_attempts: QueueOptions::UNLIMITED,
-            ..QueueOptions::default()
+            retry_waits: vec![RETRY_WAIT],
         },
     )
     .unwrap();
@@ -68,6 +69,7 @@ pub fn run(arguments: &[String]) {
     let has_groups = has_groups.parse().unwrap();
     if has_groups {
         persist(|| delivery_client::declare_schedule(&queue));
+        persist(|| queue.limit(Some(delivery_client::limit_for(url))));
     }
 
     let (faults_are_over, calls) = (AtomicBool::new(false), RwLock::new(()));
@@ -203,9 +205,8 @@ impl Client<'_> {
 
     fn cancel(&mut self) {
         let serial = self.recent_serial();
-        self.recorder.record(vec![Operation::new(Kind::Cancel, serial, 0)], |operations| {
-            operations[0].answer = Answer::of(&self.queue.cancel(serial.to_string().as_bytes()));
-        });
+        let cancel = || self.queue.cancel(serial.to_string().as_bytes());
+        self.recorder.record_one(Operation::new(Kind::Cancel, serial, 0), cancel);
     }
 
     pub fn receive(&mut self, max: usize) -> Vec<Message> {
@@ -240,16 +241,18 @@ impl Client<'_> {
     }
 
     fn use_delivery(&mut self, message: &Message) {
-        let (kind, wait) =
-            [(Kind::Ack, Duration::ZERO), (Kind::Retry, ms(20)), (Kind::Extend, LEASE)]
-                [self.random.usize(..3)];
-        self.recorder.record(vec![through(message, kind, wait)], |operations| {
-            operations[0].answer = Answer::of(&match kind {
-                Kind::Ack => message.ack(),
-                Kind::Retry => message.retry(wait),
-                _ => message.extend(wait),
-            });
-        });
+        if self.has_groups && self.random.u8(..4) == 0 && self.retry_and_move(message) {
+            return;
+        }
+        let calls: [(_, _, fn(&Message) -> _); 5] = [
+            (Kind::Ack, Duration::ZERO, Message::ack),
+            (Kind::Retry, RETRY_WAIT, |message| message.retry(RETRY_WAIT)),
+            (Kind::Retry, RETRY_WAIT, |message| message.fail(b"refused")),
+            (Kind::Defer, RETRY_WAIT, |message| message.defer(RETRY_WAIT)),
+            (Kind::Extend, LEASE, |message| message.extend(LEASE)),
+        ];
+        let (kind, wait, call) = calls[self.random.usize(..calls.len())];
+        self.recorder.record_one(through(message, kind, wait), || call(message));
     }
 }
 
@@ -292,7 +295,12 @@ pub fn through(message: &Message, kind: Kind, wait: Duration) -> Operation {
         serial_of(message.body(), message.due_unix_ms()),
         wait.as_micros() as u64,
     );
-    Operation { id: message.id(), attempt: message.attempt().into(), ..operation }
+    Operation {
+        id: message.id(),
+        attempt: message.attempt().into(),
+        receipt: message.receipt(),
+        ..operation
+    }
 }
 
 fn answer_each(operations: &mut [Operation], results: &dueq::Result<Vec<dueq::Result<()>>>) {

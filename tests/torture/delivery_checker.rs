@@ -1,8 +1,9 @@
-//! The rules for groups, the pause and the schedule.
+//! The rules for groups, the pause, the limit and the schedule.
 
 use crate::checker::{History, Rule};
 use crate::delivery_client::{FIRST_RUN, group_of};
 use crate::history::{Answer, Kind, Operation};
+use dueq::RateLimit;
 use std::collections::{BTreeMap, HashMap};
 
 /// What the history shows of one message that was stored at some time.
@@ -38,6 +39,10 @@ pub fn check(history: &History) -> Vec<(Rule, Vec<Operation>)> {
         );
     }
 
+    if let Some(limit) = history.limit {
+        found.extend(check_limit(limit, done(Kind::Receive).copied().collect()));
+    }
+
     let mut runs = HashMap::new();
     for (serial, id) in
         done(Kind::Receive).map(|op| (op.subject, op.id)).chain(history.stored.iter().copied())
@@ -63,6 +68,17 @@ pub fn check(history: &History) -> Vec<(Rule, Vec<Operation>)> {
         found.extend(check_group(lives));
     }
     found
+}
+
+/// A span that is shorter than a window touches two windows at most.
+fn check_limit(limit: RateLimit, mut deliveries: Vec<Operation>) -> Option<(Rule, Vec<Operation>)> {
+    deliveries.sort_unstable_by_key(|delivery| delivery.start);
+    deliveries.iter().enumerate().find_map(|(index, first)| {
+        let end = first.start + limit.per.as_micros() as u64;
+        let begun = deliveries[index..].iter().take_while(|delivery| delivery.start < end);
+        let within = Vec::from_iter(begun.filter(|delivery| delivery.end < end).copied());
+        (within.len() > 2 * limit.count as usize).then_some((Rule::OverLimit, within))
+    })
 }
 
 fn lives_by_group(history: &History) -> BTreeMap<u64, Vec<Life>> {

@@ -18,6 +18,9 @@ pub enum Kind {
     /// The client's own row, in one transaction with the send of that serial number.
     Commit,
     Pause,
+    Defer,
+    /// A replacing send or a reschedule, which makes a message due that waited for a day.
+    Move,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -33,7 +36,7 @@ pub enum Answer {
     Wrong,
 }
 
-const KINDS: [Kind; 9] = [
+const KINDS: [Kind; 11] = [
     Kind::Send,
     Kind::Receive,
     Kind::Ack,
@@ -43,10 +46,12 @@ const KINDS: [Kind; 9] = [
     Kind::Order,
     Kind::Commit,
     Kind::Pause,
+    Kind::Defer,
+    Kind::Move,
 ];
 const ANSWERS: [Answer; 5] =
     [Answer::Done, Answer::NotDone, Answer::Unknown, Answer::Unfit, Answer::Wrong];
-const RECORD: usize = 9 * 8;
+const RECORD: usize = 10 * 8;
 
 /// What one call did to one message. Times are microseconds on the host's monotonic clock.
 #[derive(Clone, Copy, Debug)]
@@ -58,6 +63,7 @@ pub struct Operation {
     /// Of the delivery, if there is one.
     pub id: u64,
     pub attempt: u64,
+    pub receipt: u64,
     /// The delay or lease that it asked for.
     pub wait: u64,
     pub start: u64,
@@ -74,6 +80,7 @@ impl Operation {
             subject,
             id: 0,
             attempt: 0,
+            receipt: 0,
             wait,
             start: 0,
             end: 0,
@@ -129,6 +136,20 @@ impl Recorder {
         self.write(&operations, start, now());
     }
 
+    /// Records a call on one message, and says whether it was done.
+    pub fn record_one(
+        &mut self,
+        operation: Operation,
+        call: impl FnOnce() -> dueq::Result<()>,
+    ) -> bool {
+        let mut answer = Answer::Unknown;
+        self.record(vec![operation], |operations| {
+            answer = Answer::of(&call());
+            operations[0].answer = answer;
+        });
+        answer == Answer::Done
+    }
+
     fn write(&mut self, operations: &[Operation], start: u64, end: u64) {
         let words = operations.iter().flat_map(|op| {
             let count = operations.len() as u64;
@@ -139,6 +160,7 @@ impl Recorder {
                 op.subject,
                 op.id,
                 op.attempt,
+                op.receipt,
                 op.wait,
                 start,
                 end,
@@ -176,7 +198,7 @@ pub fn read(directory: &Path) -> (Vec<Operation>, u64) {
         for before_and_after in groups.chunks(2) {
             calls += 1;
             operations.extend(before_and_after.last().unwrap().iter().map(|record| {
-                let [_, kind, answer, subject, id, attempt, wait, start, end] =
+                let [_, kind, answer, subject, id, attempt, receipt, wait, start, end] =
                     std::array::from_fn(|index| word(record, index));
                 Operation {
                     kind: KINDS[kind as usize],
@@ -184,6 +206,7 @@ pub fn read(directory: &Path) -> (Vec<Operation>, u64) {
                     subject,
                     id,
                     attempt,
+                    receipt,
                     wait,
                     start,
                     end,

@@ -132,9 +132,11 @@ impl Torture {
             timeout: plan.timeout.max(ms(5000)),
             ..plan
         };
-        let [grouped, runs, pauses] = self.pass(target, site, &plan).delivery;
-        println!("  {grouped} deliveries in groups, {runs} of runs, {pauses} pauses");
-        assert!(grouped > 0 && runs > 0 && pauses > 0);
+        let [grouped, runs, pauses, deferrals, moves] = self.pass(target, site, &plan).delivery;
+        println!(
+            "  {grouped} deliveries in groups, {runs} of runs, {pauses} pauses, {deferrals} deferrals, {moves} moves"
+        );
+        assert!(grouped > 0 && runs > 0 && pauses > 0 && deferrals > 0 && moves > 0);
     }
 
     fn on_sql_server(&self, faults: &[&[(Fault, usize)]]) -> (Sql, Plan) {

@@ -2,7 +2,7 @@
 
 use crate::checker::{self, History, Rule};
 use crate::client::serial_of;
-use crate::delivery_client::{FIRST_RUN, group_of};
+use crate::delivery_client::{DAY, FIRST_RUN, group_of, limit_for};
 use crate::faults::Fault;
 use crate::history::{self, Answer, Kind, Operation};
 use crate::host::Habit;
@@ -58,8 +58,8 @@ pub struct Report {
     pub keys: BTreeSet<u64>,
     /// How many of the clients' own transactions committed.
     pub commits: usize,
-    /// How many deliveries were of a message with a group, and of a run, and how many pauses there were.
-    pub delivery: [usize; 3],
+    /// How many deliveries were of a message with a group, and of a run, and how many pauses, deferrals and moves there were.
+    pub delivery: [usize; 5],
     pub soak: Soak,
     pub violations: Vec<(Rule, Vec<Operation>)>,
 }
@@ -97,6 +97,7 @@ pub fn run(target: &dyn Target, site: Site, shim: &Shim, plan: &Plan, seed: u64)
     let history = History {
         deadline: (plan.timeout + SCHEDULING_SLACK).as_micros() as u64,
         has_groups: plan.has_groups,
+        limit: plan.has_groups.then(|| limit_for(&target.url())),
         ..History::default()
     };
     let (random, queue, directory) = (Rng::with_seed(seed), unique_name(), TempDir::new().unwrap());
@@ -216,6 +217,8 @@ impl Round<'_> {
                 .count(),
             done_by(Kind::Receive).filter(|op| op.subject >= FIRST_RUN).count(),
             done_by(Kind::Pause).count(),
+            done_by(Kind::Defer).count(),
+            done_by(Kind::Move).count(),
         ];
         let violations = checker::check(History { operations, ..self.history });
         Report {
@@ -254,6 +257,10 @@ fn read_stored(queue: &Queue, history: &mut History) {
         history
             .behind
             .extend(entries.values().filter(|entry| entry.state() == State::Behind).map(Entry::id));
+        let is_far_off = |entry: &&Entry| {
+            entry.visible_unix_ms() > crate::support::unix_ms() + DAY.as_millis() as i64 / 2
+        };
+        history.waiting_long.extend(entries.values().filter(is_far_off).map(Entry::id));
         return;
     }
     while queue.stats().unwrap() != dueq::Stats::default() {
