@@ -2,6 +2,7 @@
 
 use super::{Queue, RateLimit, State};
 use crate::Result;
+use crate::store::contract::Setting;
 use crate::time::LATEST_MS;
 
 /// When a pause ends.
@@ -50,6 +51,7 @@ impl Queue {
         let ([waiting, leased, last, behind], setting) = self.0.store.read(move |connection| {
             Ok((connection.count_phases(&name)?, connection.setting(&name)?))
         })?;
+        let (pause, limit) = controls_of(setting);
         Ok(Stats {
             ready: (waiting.lapsed + leased.lapsed) as u64,
             delayed: (waiting.all - waiting.lapsed) as u64,
@@ -58,11 +60,21 @@ impl Queue {
             behind: behind.all as u64,
             oldest_ready_age_ms: waiting.oldest_age_ms.max(leased.oldest_age_ms).max(0),
             oldest_lease_age_ms: leased.oldest_lease_age_ms.max(last.oldest_lease_age_ms).max(0),
-            pause: match setting.paused_until_ms {
-                LATEST_MS.. => Some(Pause::UntilResumed),
-                until => (until > setting.now_ms).then_some(Pause::Until(until)),
-            },
-            limit: RateLimit::stored(setting.limit),
+            pause,
+            limit,
         })
     }
+
+    /// The pause and the limit, without the cost of counting.
+    pub fn controls(&self) -> Result<(Option<Pause>, Option<RateLimit>)> {
+        self.setting().map(controls_of)
+    }
+}
+
+fn controls_of(setting: Setting) -> (Option<Pause>, Option<RateLimit>) {
+    let pause = match setting.paused_until_ms {
+        LATEST_MS.. => Some(Pause::UntilResumed),
+        until => (until > setting.now_ms).then_some(Pause::Until(until)),
+    };
+    (pause, RateLimit::stored(setting.limit))
 }

@@ -2,7 +2,7 @@
 
 use crate::arguments::{OneMessage, Sending, StoreArguments, Which};
 use crate::open::Opened;
-use crate::{stdio, text, when};
+use crate::{controls, stdio, text, when};
 use anyhow::{Context, Result, bail};
 use dueq::{Due, MAX_BODY, Outgoing, Queue, RescheduleOptions, SendOptions, State, Stats};
 use std::ffi::OsStr;
@@ -104,9 +104,7 @@ pub fn retry_now(opened: &Opened, which: &Which) -> Result<()> {
         }
         (State::Delayed, None) => opened.queue.retry_now(&entry).context("it changed meanwhile")?,
     }
-    if opened.queue.stats()?.pause.is_some() {
-        text::tell("it is ready, but the queue is paused");
-    }
+    controls::tell(opened.queue.controls()?);
     Ok(())
 }
 

@@ -2,10 +2,9 @@
 
 use crate::arguments::{Counting, StoreArguments};
 use crate::open::Opened;
-use crate::rate::Rate;
-use crate::{Exit, text, when};
+use crate::{Exit, controls, text, when};
 use anyhow::Result;
-use dueq::{Pause, Stats, Store};
+use dueq::{Stats, Store};
 use serde_json::{Value, json};
 use std::ffi::OsStr;
 use std::io::{self, IsTerminal, Write};
@@ -106,12 +105,8 @@ fn as_row((name, stats): &(Vec<u8>, Stats)) -> String {
     let age = |count, age_ms| if count == 0 { "-".into() } else { when::show_duration(age_ms) };
     let (ready_age, lease_age) =
         (age(ready, stats.oldest_ready_age_ms), age(leased, stats.oldest_lease_age_ms));
-    let pause = match stats.pause {
-        None => "-".into(),
-        Some(Pause::Until(time)) => format!("until {}", when::show_time(time)),
-        Some(Pause::UntilResumed) => "until resumed".into(),
-    };
-    let limit = stats.limit.map_or("-".into(), |limit| Rate(Some(limit)).to_string());
+    let [pause, limit] =
+        controls::as_text((stats.pause, stats.limit)).map(|text| text.unwrap_or("-".into()));
     format!(
         "{}\t{ready}\t{delayed}\t{leased}\t{dead}\t{ready_age}\t{behind}\t{lease_age}\t{pause}\t{limit}",
         text::escape(name)
@@ -122,15 +117,12 @@ fn as_json((name, stats): &(Vec<u8>, Stats)) -> Value {
     let mut object = json!({
         "oldest_ready_age_ms": stats.oldest_ready_age_ms,
         "oldest_lease_age_ms": stats.oldest_lease_age_ms,
-        "paused": stats.pause.is_some(),
-        "paused_until_unix_ms": if let Some(Pause::Until(time)) = stats.pause { Some(time) } else { None },
-        "limit": stats.limit.map(|limit| json!({ "count": limit.count, "per_ms": limit.per.as_millis() as u64 })),
     });
     for state in dueq::State::ALL {
         object[state.to_string()] = stats.count(state).into();
     }
     text::set_bytes(&mut object, "queue", Some(name));
-    object
+    controls::add_to_json(object, (stats.pause, stats.limit))
 }
 
 fn write_prometheus(counts: &Counts, out: &mut dyn Write) -> io::Result<()> {

@@ -2,7 +2,7 @@
 
 use crate::cursor::Cursor;
 use crate::open::Opened;
-use crate::{text, when};
+use crate::{controls, text, when};
 use anyhow::Result;
 use dueq::{Entry, MAX_BATCH, State};
 use serde_json::{Value, json};
@@ -55,12 +55,11 @@ pub fn list(opened: &Opened, page: &Page, json: bool, out: &mut dyn Write) -> Re
     if entries.is_empty() {
         opened.check_exists()?;
     }
-    let heads = Heads::of(opened, &entries)?;
+    let (heads, controls) = (Heads::of(opened, &entries)?, opened.queue.controls()?);
     if json {
-        return Ok(text::write_json(
-            &json!({ "messages": entries.iter().map(|entry| as_json(entry, &heads)).collect::<Value>(), "next": next }),
-            out,
-        )?);
+        let messages: Value = entries.iter().map(|entry| as_json(entry, &heads)).collect();
+        let page = json!({ "messages": messages, "next": next });
+        return Ok(text::write_json(&controls::add_to_json(page, controls), out)?);
     }
     let row = |entry: &Entry| {
         let (id, state, attempts, bytes) =
@@ -76,6 +75,7 @@ pub fn list(opened: &Opened, page: &Page, json: bool, out: &mut dyn Write) -> Re
     let heading =
         "ID\tSTATE\tKEY\tATTEMPTS\tDUE\tBYTES\tPRIORITY\tGROUP\tBEHIND\tREASON".to_owned();
     text::write_table([heading].into_iter().chain(entries.iter().map(row)), out)?;
+    controls::tell(controls);
     next.inspect(|next| text::tell(&format!("for the next page, add --after {next}")));
     Ok(())
 }
@@ -100,8 +100,12 @@ fn fetch(opened: &Opened, page: &Page, count: usize) -> Result<Vec<Entry>> {
 pub fn show(opened: &Opened, entry: &Entry, json: bool, out: &mut dyn Write) -> Result<()> {
     const PREVIEW: usize = 2000;
     let heads = Heads::of(opened, std::slice::from_ref(entry))?;
+    let controls = opened.queue.controls()?;
     if json {
-        return Ok(text::write_json(&as_json(entry, &heads), out)?);
+        return Ok(text::write_json(
+            &controls::add_to_json(as_json(entry, &heads), controls),
+            out,
+        )?);
     }
     let body = entry.body().unwrap_or_default();
     let more = if body.len() > PREVIEW { " ... (--body prints it all)" } else { "" };
@@ -126,7 +130,9 @@ pub fn show(opened: &Opened, entry: &Entry, json: bool, out: &mut dyn Write) -> 
         format!("bytes\t{}", body.len()),
         format!("body\t{}{more}", text::escape(&body[..body.len().min(PREVIEW)])),
     ];
-    Ok(text::write_table(lines, out)?)
+    text::write_table(lines, out)?;
+    controls::tell(controls);
+    Ok(())
 }
 
 pub fn label(label: Option<&CStr>) -> String {

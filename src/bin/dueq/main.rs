@@ -2,6 +2,7 @@
 
 mod arguments;
 mod change;
+mod controls;
 mod count;
 mod cursor;
 mod doctor;

@@ -57,6 +57,11 @@ cases! {
         let stats = run("stats QUEUE --json").json();
         assert_eq!((&stats["paused"], stats["paused_until_unix_ms"].is_i64(), &stats["limit"]), (&json!(true), true, &json!({ "count": 1, "per_ms": 3_600_000 })));
         run("pause QUEUE").ok();
+        for look in ["list QUEUE".into(), format!("show QUEUE --id {}", run("list QUEUE --json").json()["messages"][0]["id"])] {
+            ["is paused until resumed", "is limited to 1/1h"].into_iter().for_each(|words| run(&look).fails(0, words));
+            let looked = run(&format!("{look} --json")).json();
+            assert_eq!((&looked["paused"], &looked["limit"]), (&json!(true), &stats["limit"]));
+        }
         assert!(run("stats QUEUE").ok().ends_with("until resumed  1/1h\n"));
         assert!(run("stats QUEUE --prometheus").ok().contains(&format!("dueq_paused{{queue=\"{name}\"}} 1")));
         run("resume QUEUE").ok();
