@@ -18,6 +18,7 @@ BEGIN
     DECLARE @old_token BIGINT, @attempt BIGINT, @due_ms BIGINT, @key VARBINARY($(MAX_KEY)), @body VARBINARY(MAX);
     DECLARE @group VARBINARY($(MAX_KEY)), @reason VARBINARY($(MAX_REASON)), @priority SMALLINT = $(MAX_PRIORITY) + 1;
     DECLARE @starts_ms BIGINT, @allowed BIGINT, @resumes_ms BIGINT, @is_counted INT;
+    DECLARE @after_ms BIGINT = -1, @after_id BIGINT = 0;
 
     IF @lease_ms < 1 OR @max_attempts < 1
         THROW 50000, 'lease_ms and max_attempts must be above zero', 1;
@@ -42,13 +43,17 @@ BEGIN
             SELECT TOP (1) @id = id, @visible_ms = visible_ms, @unused = token
             FROM dbo.dueq_message WITH (READCOMMITTEDLOCK, READPAST, FORCESEEK, INDEX (dueq_message_by_priority))
             WHERE queue = @name AND phase = $(WAITING) AND priority = @priority AND visible_ms <= @now
+              AND visible_ms >= @after_ms AND (visible_ms > @after_ms OR id > @after_id)
             ORDER BY queue, phase, priority, visible_ms, id;
             SELECT TOP (1) @lapsed_id = id, @lapsed_ms = visible_ms, @unused = token
             FROM dbo.dueq_message WITH (READCOMMITTEDLOCK, READPAST, FORCESEEK, INDEX (dueq_message_by_priority))
             WHERE queue = @name AND phase = $(LEASED) AND priority = @priority AND visible_ms <= @now
+              AND visible_ms >= @after_ms AND (visible_ms > @after_ms OR id > @after_id)
             ORDER BY queue, phase, priority, visible_ms, id;
             IF @id IS NULL OR (@lapsed_id IS NOT NULL AND (@lapsed_ms < @visible_ms OR (@lapsed_ms = @visible_ms AND @lapsed_id < @id)))
                 SELECT @id = @lapsed_id, @visible_ms = @lapsed_ms;
+            -- The search finds a row that has only an update lock, and the update passes over it. So the next search starts after it.
+            SELECT @after_ms = CASE WHEN @id IS NULL THEN -1 ELSE @visible_ms END, @after_id = COALESCE(@id, 0);
 
             -- The delivery is counted first, so that a call that is cancelled cannot pass the limit.
             IF @id IS NOT NULL AND @is_counted = 0

@@ -1,5 +1,6 @@
 //! What only SQL Server itself can show, since Babelfish ignores hints and lacks these levels.
 
+use super::program::Program;
 use super::schema::use_everything;
 use super::transactions::{Caller, check_commit_and_rollback};
 use crate::conformance::concurrency;
@@ -50,6 +51,17 @@ cases! {
             caller.cancel("locked");
             assert_eq!(queue.receive(Timeout::ZERO).unwrap().key(), Some(c"behind"));
             caller.session.run("ROLLBACK");
+        }
+    }
+
+    fn the_public_receive_passes_a_row_that_has_an_update_lock(sql) {
+        for sql in each_snapshot_setting(sql) {
+            let [(holder, queue), (receiver, _)] = [(); 2].map(|()| Program::new(&sql, "queue"));
+            [b"locked", b"behind"].into_iter().for_each(|key| queue.send(b"", Some(key), Due::NOW).unwrap());
+            holder.begin();
+            holder.session.run(&format!("SELECT token FROM dbo.dueq_message WITH (UPDLOCK) WHERE id = {}", queue.find_key(b"locked").unwrap().id()));
+            assert_eq!(receiver.receive("NULL, NULL").unwrap().1[0], "behind");
+            holder.session.run("ROLLBACK");
         }
     }
 
