@@ -58,6 +58,10 @@ impl Message {
         self.0.queue.0.parent.is_some() && self.shown_at().is_none()
     }
 
+    pub(crate) fn is_extended_past_a_renewal(&self) -> bool {
+        self.own_extension() > self.0.queue.lease()
+    }
+
     pub(crate) fn has_ended(&self) -> bool {
         self.0.custody.has_ended.load(SeqCst)
     }
@@ -132,8 +136,9 @@ impl Message {
         self.0.custody.has_overrun.load(SeqCst)
     }
 
-    pub(crate) fn is_extended_by_program(&self) -> bool {
-        lock(&self.0.custody.extended_until).is_some_and(|until| !until.has_passed())
+    /// What is left of the lease that the program last asked for itself.
+    pub(crate) fn own_extension(&self) -> Duration {
+        lock(&self.0.custody.extended_until).map_or(Duration::ZERO, |until| until.remaining())
     }
 
     pub(crate) fn is_in_handler(&self) -> bool {

@@ -60,8 +60,9 @@ fn watch_overruns(consumer: &Consumer, max_run: Duration) {
             (consumer.log)(Err(notices::of_overrun(&message, max_run)));
         } else if message.has_overrun()
             && !message.has_ended()
+            && !message.was_acked_in_transaction()
             && message.dies_by_lapse()
-            && !message.is_extended_by_program()
+            && message.own_extension().is_zero()
             && set_at.elapsed() > consumer.queue.lease()
         {
             message.mark_dead_by_lapse();

@@ -51,7 +51,10 @@ impl Leases {
         let old = held.iter_mut().filter(|(_, set_at)| set_at.elapsed() >= age);
         let renew = |(message, set_at): &mut (WeakMessage, Instant)| {
             let is_open = |message: &Message| {
-                !message.has_ended() && !message.has_overrun() && !blocked.contains(&message.id())
+                !message.has_ended()
+                    && !message.has_overrun()
+                    && !message.is_extended_past_a_renewal()
+                    && !blocked.contains(&message.id())
             };
             message.upgrade().filter(is_open).inspect(|_| *set_at = Instant::now())
         };

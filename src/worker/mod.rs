@@ -137,7 +137,7 @@ impl Workers {
 fn wait_for_earlier_handler(consumer: &Consumer, group: &GroupState, message: &Message) {
     let must_wait = || {
         let is_earlier =
-            |(other, _): &(Message, _)| other.id() == message.id() && !other.has_overrun();
+            |(other, _): &(Message, _)| is_same(other, message) && !other.has_overrun();
         !group.is_stopping() && consumer.leases.running().iter().any(is_earlier)
     };
     let changed = consumer.queue.deliveries_changed();
@@ -154,8 +154,13 @@ fn wait_for_earlier_handler(consumer: &Consumer, group: &GroupState, message: &M
 fn hangs_threads(consumer: &Consumer, message: &Message, threads: usize) -> bool {
     let mut hung = consumer.leases.running();
     hung.retain(|(other, _)| other.has_overrun());
-    let own = hung.iter().filter(|(other, _)| other.id() == message.id()).count();
+    let own = hung.iter().filter(|(other, _)| is_same(other, message)).count();
     own > 1 || (own == 1 && hung.len() + 1 >= threads)
+}
+
+/// A message that is repeated gets a new id, and keeps its key.
+fn is_same(one: &Message, other: &Message) -> bool {
+    one.id() == other.id() || (one.key().is_some() && one.key() == other.key())
 }
 
 fn run_handler(handler: impl Fn(&Message) -> Outcome, message: &Message) -> Outcome {

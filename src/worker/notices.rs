@@ -21,6 +21,9 @@ pub fn of_death(message: &Message) -> Option<Error> {
 pub fn of_overrun(message: &Message, max_run: Duration) -> Error {
     let fate = match (message.has_ended(), message.dies_by_lapse()) {
         (true, _) => "though it has ended its delivery",
+        _ if message.was_acked_in_transaction() => {
+            "so its lease is no longer extended, in case its ack is rolled back"
+        }
         (false, true) => "so its lease is no longer extended: it is dead when that lapses",
         (false, false) => "so its lease is no longer extended: it comes again when that lapses",
     };

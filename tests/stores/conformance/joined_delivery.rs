@@ -5,12 +5,30 @@ use super::joined::Caller;
 use super::replacing::replace;
 use super::{EVEN_RETRYING, in_group, is_empty, send_with, take, take_all};
 use crate::support::{EVENTUALLY, HOUR, Target, in_threads, ms};
-use dueq::{Due, Error, Outgoing, SendOptions, Stats};
-use std::sync::Mutex;
+use dueq::{
+    Due, Error, Outcome, Outgoing, Queue, QueueOptions, SendOptions, Stats, Workers, WorkersOptions,
+};
+use std::sync::{Arc, Mutex, mpsc};
 use std::thread;
 
 cases! {
     on dyn Target;
+
+    fn a_callback_that_hangs_after_its_commit_is_not_called_dead(target) {
+        let caller = Mutex::new(Caller::new(target));
+        let name = caller.lock().unwrap().name.clone();
+        let queue = Queue::open(&target.store(), name, &QueueOptions { lease: ms(2000), max_attempts: 1, ..QueueOptions::default() }).unwrap();
+        queue.send(b"", None, Due::NOW).unwrap();
+        let (tell, heard) = mpsc::channel();
+        let options = WorkersOptions { threads: 1, max_run: Some(ms(100)) };
+        let workers = Workers::on_queue(&queue, options, Arc::new(move |event| drop(tell.send(event))), move |message| {
+            message.ack_in(&caller.lock().unwrap().store).unwrap();
+            thread::sleep(ms(2600));
+            Outcome::Done
+        }).unwrap();
+        assert_fails!(heard.recv_timeout(ms(30_000)).unwrap(), Overran, "");
+        assert_eq!((workers.stop(EVENTUALLY), Vec::from_iter(heard.try_iter()), queue.stats()), (Ok(()), vec![], Ok(Stats::default())));
+    }
 
     fn a_group_changes_with_the_commit_and_not_with_a_rollback(target) {
         let caller = Caller::new(target);

@@ -167,32 +167,50 @@ cases! {
     }
 
     fn a_callback_that_ends_its_delivery_and_then_hangs_takes_two_threads(target) {
-        let (queue, (log, heard)) = (open(target, HOUR, 4, &[Duration::ZERO]), listening());
-        let (gate, hung) = (Arc::new(RwLock::new(())), Arc::new(AtomicUsize::new(0)));
-        let (closed, waited_for, count) = (gate.write().unwrap(), Arc::clone(&gate), Arc::clone(&hung));
-        queue.send(b"", None, Due::NOW).unwrap();
-        let workers = Workers::on_queue(&queue, WorkersOptions { threads: 4, max_run: Some(ms(300)) }, log, move |message| {
-            count.fetch_add(1, Relaxed);
-            message.fail(b"").unwrap();
-            drop(waited_for.read());
+        for repeats in [false, true] {
+            let (queue, (log, heard)) = (open(target, HOUR, 4, &[Duration::ZERO]), listening());
+            let (gate, hung) = (Arc::new(RwLock::new(())), Arc::new(AtomicUsize::new(0)));
+            let (closed, waited_for, count) = (gate.write().unwrap(), Arc::clone(&gate), Arc::clone(&hung));
+            queue.send(b"", repeats.then_some(b"k"), Due::NOW).unwrap();
+            let workers = Workers::on_queue(&queue, WorkersOptions { threads: 4, max_run: Some(ms(1000)) }, log, move |message| {
+                count.fetch_add(1, Relaxed);
+                if repeats { message.repeat(Due::NOW) } else { message.fail(b"") }.unwrap();
+                drop(waited_for.read());
+                Outcome::Done
+            });
+            let events = Vec::from_iter((0..3).map_while(|_| heard.recv_timeout(ms(30_000)).ok()));
+            let threads = hung.load(Relaxed);
+            workers.as_ref().unwrap().close();
+            drop(closed);
+            workers.unwrap().stop(EVENTUALLY).unwrap();
+            assert!(matches!(events[..], [Err(Error::Overran(_)), Err(Error::Overran(_)), Err(Error::Died(_))]), "{events:?}");
+            assert_eq!(threads, 2);
+        }
+    }
+
+    fn a_renewal_does_not_shorten_a_lease_that_the_callback_extended(target) {
+        let (queue, (log, _heard)) = (open(target, ms(900), 9, &[]), listening());
+        queue.send(b"", Some(b"k"), Due::NOW).unwrap();
+        let (looking, (report, visible)) = (queue.clone(), mpsc::channel());
+        let _workers = Workers::on_queue(&queue, 1, log, move |message| {
+            let extend = || message.extend(HOUR).map(|()| thread::sleep(ms(700))).unwrap();
+            // A renewal may have been on its way during the first.
+            (0..2).for_each(|_| extend());
+            report.send(looking.find_key(b"k").unwrap().visible_unix_ms()).unwrap();
             Outcome::Done
-        });
-        let events = Vec::from_iter((0..3).map_while(|_| heard.recv_timeout(ms(30_000)).ok()));
-        drop(closed);
-        workers.unwrap().stop(EVENTUALLY).unwrap();
-        assert!(matches!(events[..], [Err(Error::Overran(_)), Err(Error::Overran(_)), Err(Error::Died(_))]), "{events:?}");
-        assert_eq!(hung.load(Relaxed), 2);
+        }).unwrap();
+        assert!(visible.recv_timeout(ms(30_000)).unwrap() > crate::support::unix_ms() + 600_000);
     }
 
     fn a_callback_past_its_cap_that_extends_its_own_lease_is_not_called_dead(target) {
-        let (queue, (log, heard)) = (open(target, ms(900), 1, &[]), listening());
+        let (queue, (log, heard)) = (open(target, ms(2000), 1, &[]), listening());
         queue.send(b"", None, Due::NOW).unwrap();
         let (release, stuck) = mpsc::channel::<()>();
         let (options, stuck) = (WorkersOptions { threads: 1, max_run: Some(ms(100)) }, Mutex::new(stuck));
         let workers = Workers::on_queue(&queue, options, log, move |message| {
             let _ = stuck.lock().unwrap().recv();
             message.extend(HOUR).unwrap();
-            thread::sleep(ms(1500));
+            thread::sleep(ms(2600));
             Outcome::Done
         }).unwrap();
         assert_fails!(heard.recv_timeout(ms(30_000)).unwrap(), Overran, "");
