@@ -2,7 +2,7 @@
 //! were set aside because another transaction had locked their message.
 
 use super::consumer::Consumer;
-use super::notices;
+use super::overrun;
 use super::thread_group::{GroupState, ThreadGroup};
 use crate::queue::Tried;
 use crate::store::contract::Action;
@@ -44,30 +44,13 @@ fn keep(consumer: &Consumer, group: &GroupState, max_run: Option<Duration>) {
         }
         if renew_at.has_passed() {
             if let Some(max_run) = max_run {
-                watch_overruns(consumer, max_run);
+                overrun::watch(consumer, max_run);
             }
             renew(consumer, &leases.older_than(lease / 3));
             renew_at = Deadline::after(interval);
         }
         // It has logged any failure, and what failed stays set aside.
         let _ = retry_blocked(consumer, renew_at);
-    }
-}
-
-fn watch_overruns(consumer: &Consumer, max_run: Duration) {
-    for (message, set_at) in consumer.leases.running() {
-        if message.starts_to_overrun(max_run) {
-            (consumer.log)(Err(notices::of_overrun(&message, max_run)));
-        } else if message.has_overrun()
-            && !message.has_ended()
-            && !message.was_acked_in_transaction()
-            && message.dies_by_lapse()
-            && message.own_extension().is_zero()
-            && set_at.elapsed() > consumer.queue.lease()
-        {
-            message.mark_dead_by_lapse();
-            consumer.log_death(&message);
-        }
     }
 }
 

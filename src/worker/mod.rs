@@ -7,6 +7,7 @@ mod lease_keeper;
 mod leases;
 mod notices;
 mod outcome;
+mod overrun;
 mod thread_group;
 
 pub use consumer::Log;
@@ -15,14 +16,13 @@ pub use outcome::Outcome;
 
 use crate::error::try_vec;
 use crate::store::contract::check_size;
-use crate::time::Deadline;
 use crate::{DelayQueue, Error, Message, Queue, Result, Timeout};
 use consumer::{Admission, Consumer};
 use std::panic::{self, AssertUnwindSafe};
 use std::slice;
 use std::sync::Arc;
 use std::time::Duration;
-use thread_group::{GroupState, ThreadGroup};
+use thread_group::ThreadGroup;
 
 /// The most threads of one set of workers.
 pub const MAX_THREADS: usize = 1024;
@@ -67,12 +67,13 @@ impl Workers {
             threads.spawn("dueq-worker", move |group| {
                 while let Some([message]) = consumer.receive(group, 1).as_deref() {
                     if max_run.is_some() {
-                        wait_for_earlier_handler(&consumer, group, message);
+                        overrun::wait_for_earlier_handler(&consumer, group, message);
                     }
                     let outcome = match consumer.admit(group, slice::from_ref(message)) {
                         Admission::Show if message.has_ended() => continue,
                         Admission::Show
-                            if max_run.is_some() && hangs_threads(&consumer, message, count) =>
+                            if max_run.is_some()
+                                && overrun::hangs_threads(&consumer, message, count) =>
                         {
                             Outcome::Retry(b"an earlier callback for it is still running".into())
                         }
@@ -130,37 +131,6 @@ impl Workers {
     pub fn stop(&self, timeout: Timeout) -> Result<()> {
         self.0.stop(timeout)
     }
-}
-
-/// A handler that has ended its delivery may still be running when the message comes again. Whether
-/// it hangs is known only once it returns or passes the cap.
-fn wait_for_earlier_handler(consumer: &Consumer, group: &GroupState, message: &Message) {
-    let must_wait = || {
-        let is_earlier =
-            |(other, _): &(Message, _)| is_same(other, message) && !other.has_overrun();
-        !group.is_stopping() && consumer.leases.running().iter().any(is_earlier)
-    };
-    let changed = consumer.queue.deliveries_changed();
-    while must_wait() {
-        let since = changed.listen();
-        if must_wait() {
-            changed.wait(since, Deadline::Never);
-        }
-    }
-}
-
-/// A message that hangs every handler would take a thread at each attempt. So it gets two at most, and
-/// no second one if that is the last.
-fn hangs_threads(consumer: &Consumer, message: &Message, threads: usize) -> bool {
-    let mut hung = consumer.leases.running();
-    hung.retain(|(other, _)| other.has_overrun());
-    let own = hung.iter().filter(|(other, _)| is_same(other, message)).count();
-    own > 1 || (own == 1 && hung.len() + 1 >= threads)
-}
-
-/// A message that is repeated gets a new id, and keeps its key.
-fn is_same(one: &Message, other: &Message) -> bool {
-    one.id() == other.id() || (one.key().is_some() && one.key() == other.key())
 }
 
 fn run_handler(handler: impl Fn(&Message) -> Outcome, message: &Message) -> Outcome {
