@@ -5,6 +5,7 @@ CREATE PROCEDURE dueq_batch_ack(
     MODIFIES SQL DATA
 BEGIN
     DECLARE v_items MEDIUMTEXT CHARACTER SET utf8mb4 DEFAULT p_items;
+    DECLARE v_item VARCHAR(2048) CHARACTER SET utf8mb4;
     DECLARE v_statuses VARCHAR(2048) CHARACTER SET ascii;
     DECLARE v_now, v_id, v_token, v_status, v_is_plain BIGINT;
     DECLARE v_place BIGINT DEFAULT 0;
@@ -36,7 +37,8 @@ BEGIN
     END IF;
 
     WHILE NOT v_is_plain AND v_place < p_count DO
-        CALL dueq_lock_receipt(SUBSTRING(p_items, v_place * v_width + 2, v_width - 1), v_id, v_token);
+        SET v_item = SUBSTRING(p_items, v_place * v_width + 2, v_width - 1);
+        CALL dueq_lock_receipt(v_item, v_id, v_token);
         CALL dueq_remove_at_once(v_id, v_token, v_status);
         SET v_statuses = CONCAT_WS(',', IF(v_place > 0, v_statuses, NULL), v_status), v_place = v_place + 1;
     END WHILE;

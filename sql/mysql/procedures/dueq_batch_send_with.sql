@@ -8,7 +8,7 @@ BEGIN
     DECLARE v_width BIGINT DEFAULT (LENGTH(p_items) - 1) DIV p_count;
     DECLARE v_item, v_statuses VARCHAR(2048) CHARACTER SET utf8mb4;
     DECLARE v_now, v_due_ms, v_id, v_token, v_status BIGINT;
-    DECLARE v_key VARBINARY($(MAX_KEY));
+    DECLARE v_key, v_group VARBINARY($(MAX_KEY));
     DECLARE v_body MEDIUMBLOB;
     DECLARE EXIT HANDLER FOR $(IN_TRANSACTION) RESIGNAL;
     DECLARE EXIT HANDLER FOR SQLEXCEPTION BEGIN ROLLBACK; RESIGNAL; END;
@@ -18,6 +18,7 @@ BEGIN
     WHILE v_place < p_count DO
         SET v_item = SUBSTRING(p_items, v_place * v_width + 2, v_width - 1),
             v_key = SUBSTRING(p_data, JSON_VALUE(v_item, '$.key_at'), JSON_VALUE(v_item, '$.key_size')),
+            v_group = SUBSTRING(p_data, JSON_VALUE(v_item, '$.group_at'), JSON_VALUE(v_item, '$.group_size')),
             v_body = SUBSTRING(p_data, JSON_VALUE(v_item, '$.body_at'), JSON_VALUE(v_item, '$.body_size')),
             v_due_ms = COALESCE(CAST(JSON_VALUE(v_item, '$.delay_ms') AS SIGNED) + v_now, CAST(JSON_VALUE(v_item, '$.due_ms') AS SIGNED)),
             v_id = NULL, v_status = $(OK);
@@ -35,8 +36,7 @@ BEGIN
                 CALL dueq_narrow_key_gap(p_queue, v_key, v_id);
             END IF;
             /*M! SET STATEMENT innodb_lock_wait_timeout = 0 FOR */
-            CALL dueq_insert(p_queue, v_key, v_body, v_due_ms, v_now, COALESCE(JSON_VALUE(v_item, '$.priority'), 0),
-                             SUBSTRING(p_data, JSON_VALUE(v_item, '$.group_at'), JSON_VALUE(v_item, '$.group_size')));
+            CALL dueq_insert(p_queue, v_key, v_body, v_due_ms, v_now, COALESCE(JSON_VALUE(v_item, '$.priority'), 0), v_group);
         END IF;
         SET v_statuses = CONCAT_WS(',', v_statuses, v_status), v_place = v_place + 1;
     END WHILE;
