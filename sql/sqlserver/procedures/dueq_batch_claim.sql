@@ -76,14 +76,15 @@ BEGIN
                 SET @found += @@ROWCOUNT;
             END;
 
+            -- Both searches find a message whose lease began and lapsed between them. It is left for the next look.
             IF @found > 1
                 DELETE FROM @visible WHERE id IN (
                     SELECT id
-                    FROM (SELECT id,
+                    FROM (SELECT id, COUNT(*) OVER (PARTITION BY id) AS copies,
                                  ROW_NUMBER() OVER (ORDER BY priority DESC, visible_ms, id) AS place,
                                  SUM(size) OVER (ORDER BY priority DESC, visible_ms, id ROWS UNBOUNDED PRECEDING) - size AS ahead
                           FROM @visible) AS ranked
-                    WHERE place > @max OR ahead >= $(MAX_BODY));
+                    WHERE copies > 1 OR place > @max OR ahead >= $(MAX_BODY));
             SET @bytes = (SELECT COALESCE(SUM(size), 0) FROM @visible);
 
             IF @found > 0 AND @bytes <= @room

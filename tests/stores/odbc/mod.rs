@@ -20,6 +20,7 @@ mod repair;
 mod schema;
 mod sql_server;
 mod transactions;
+mod tsql_races;
 
 use crate::conformance::{self};
 use crate::support::sql::{self, Session, Sql};
@@ -60,6 +61,7 @@ pub fn register(suite: &mut Suite) {
             .with_programs(|group| group.shared(&[network_programs::CASES]));
 
         if dialect == Dialect::SqlServer {
+            suite.group(name, start()).needs(!given.is_empty(), &unset).cases(tsql_races::CASES);
             let is_real = Session::open(&given)
                 .is_ok_and(|server| !server.run("SELECT @@VERSION")[0].contains("Babelfish"));
             let not_real = "isolation levels, snapshots, triggers and permissions, which need SQL Server itself";
