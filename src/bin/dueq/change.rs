@@ -4,7 +4,7 @@ use crate::arguments::{OneMessage, Sending, StoreArguments, Which};
 use crate::open::Opened;
 use crate::{controls, stdio, text, when};
 use anyhow::{Context, Result, bail};
-use dueq::{Due, MAX_BODY, Outgoing, Queue, RescheduleOptions, SendOptions, State, Stats};
+use dueq::{Due, MAX_BODY, Outgoing, Queue, RescheduleOptions, SendOptions, State};
 use std::ffi::OsStr;
 use std::io::{self, IsTerminal, Write};
 use std::time::Duration;
@@ -49,15 +49,7 @@ pub fn receive(opened: &Opened, wait: Duration, release: bool, out: &mut dyn Wri
     stdio::check_output()?;
     let received = opened.queue.receive(wait.into());
     if matches!(received, Err(dueq::Error::Empty)) {
-        match opened.queue.stats()? {
-            Stats { pause: Some(_), .. } => {
-                text::tell("the queue is paused: `dueq resume` ends that")
-            }
-            Stats { limit: Some(_), ready: 1.., .. } => {
-                text::tell("the queue has reached its limit for now")
-            }
-            _ => {}
-        }
+        controls::tell(opened.queue.controls()?);
     }
     let message = opened.checked(received)?;
     let written = text::write_body(message.body(), out);
