@@ -21,8 +21,8 @@
  * Signals   The _close calls may be made from a signal handler; no others may. A signal that you
  *           handle neither fails a call nor shortens a wait. No call raises SIGPIPE.
  * Fork      Store, queue, order and sequence handles work on both sides of fork(), which waits for
- *           round trips in flight, but for a server only a second. Messages, workers and feeds
- *           belong to the process that made them.
+ *           round trips in flight, but for a server only a second. Messages, workers, feeds and
+ *           a dueq_async belong to the process that made them.
  */
 
 #ifndef DUEQ_H
@@ -458,7 +458,7 @@ void dueq_queue_free(dueq_queue *queue);
  * its id, group and priority. If it was ever leased, its status is DUEQ_TOO_LATE. It needs a key. */
 #define DUEQ_REPLACE 1
 
-/* One message for dueq_send_many() or dueq_send_with(). */
+/* One message for dueq_send_many(), dueq_send_with() or dueq_async_send(). */
 typedef struct dueq_outgoing {
     const void *body;
     size_t body_len;
@@ -667,7 +667,8 @@ typedef int (*dueq_message_fn)(void *context,
 
 /* Hears of the failure that begins an outage, of DUEQ_OK when it ends, of DUEQ_LEASE_LOST for a
  * message that may be handled twice, of DUEQ_OVERRAN, and of DUEQ_DIED for each message that these
- * workers make dead. Nothing hears of one that dies with its process. It runs on the workers' threads. */
+ * workers make dead. Nothing hears of one that dies with its process. It runs on the workers' threads,
+ * or on the one that extends all the leases of their store, so it should return soon. */
 typedef void (*dueq_log_fn)(void *context, int status, const char *text);
 
 typedef struct dueq_workers_options {
@@ -696,6 +697,16 @@ int dueq_queue_work(dueq_queue *queue,
                     const dueq_workers_options *options,
                     dueq_workers **workers);
 
+/* As dueq_queue_work(), for up to 65536 different queues of one store, with one set of threads.
+ * The queues that have messages take turns, one message each. `message->queue` names the queue.
+ * A queue that is closed drops out, and the workers end with the last. */
+int dueq_queues_work(dueq_queue *const *queues,
+                     size_t count,
+                     dueq_message_fn callback,
+                     void *context,
+                     const dueq_workers_options *options,
+                     dueq_workers **workers);
+
 /* Starts threads that run `callback` on each item of a delay queue as it falls due.
  * Free them with dueq_workers_free(). Returns DUEQ_OK, or DUEQ_NO_MEMORY with no callback run. */
 int dueq_delay_work(dueq_delay *delay,
@@ -717,49 +728,6 @@ int dueq_workers_stop(dueq_workers *workers, int64_t timeout_ms);
 
 /* Stops the workers, waiting for as long as that takes, and frees them. */
 void dueq_workers_free(dueq_workers *workers);
-
-/* ==== Event loops ============================================================================= */
-
-/* A durable queue for an event loop. Threads of its own receive and end deliveries, and extend the
- * lease of each until it is ended or freed. Only dueq_feed_stop() and dueq_feed_free() block.
- * In a child that inherited it, calls return DUEQ_FORKED.
- *
- * A message whose lease had lapsed may have caused a crash, so it is given out alone. It waits
- * until your other deliveries are ended or freed, and the next waits for it. Neither waits for a
- * delivery that you have had for longer than a lease. Only such a lone delivery can die by a lapse. */
-typedef struct dueq_feed dueq_feed;
-
-/* Starts receiving, at most `prefetch` messages ahead of you: up to DUEQ_MAX_BATCH, and 1 for 0.
- * Free it with dueq_feed_free(). Returns DUEQ_OK or DUEQ_NO_MEMORY. */
-int dueq_feed_new(dueq_queue *queue, size_t prefetch, dueq_feed **feed);
-
-/* Gives a descriptor to poll for reading. When it is ready, call dueq_feed_next() until
- * DUEQ_EMPTY. The feed owns it: neither read nor close it. Returns DUEQ_OK. */
-int dueq_feed_fd(dueq_feed *feed, int *fd);
-
-/* Takes a message that has arrived. Free it with dueq_message_free(). Returns DUEQ_OK, DUEQ_EMPTY,
- * or DUEQ_CLOSED after its queue is closed. It also returns, once, the failure that began an
- * outage: log that and carry on, since the feed keeps trying. */
-int dueq_feed_next(dueq_feed *feed, dueq_message **message);
-
-/* Ends a delivery in the background, with DUEQ_DONE, DUEQ_RETRY or DUEQ_BURY. `reason` is kept
- * unless it is done, and may be NULL. You may free the message at once. If the process dies first, the
- * message comes again. Returns DUEQ_OK, or DUEQ_CLOSED once the feed has stopped. */
-int dueq_feed_end(dueq_feed *feed,
-                  dueq_message *message,
-                  int outcome,
-                  const char *reason);
-
-/* As dueq_feed_end(), to hand the message back as dueq_defer() does. */
-int dueq_feed_defer(dueq_feed *feed, dueq_message *message, int64_t delay_ms);
-
-/* Stops receiving, hands back what you have not taken, and waits up to `timeout_ms` until every
- * ending has reached the store. Returns DUEQ_OK, DUEQ_BUSY if that goes on, or the failure of an
- * ending that was given up, whose message may come again. */
-int dueq_feed_stop(dueq_feed *feed, int64_t timeout_ms);
-
-/* Stops the feed, waiting for as long as that takes, and frees it and its descriptor. */
-void dueq_feed_free(dueq_feed *feed);
 
 /* ==== Order numbers =========================================================================== */
 
@@ -855,6 +823,138 @@ int dueq_sequence_next(dueq_sequence *sequence,
 /* Frees the handle. Numbers that it reserved and did not issue are never issued. */
 void dueq_sequence_free(dueq_sequence *sequence);
 
+/* ==== Event loops ============================================================================= */
+
+/* A durable queue for an event loop. Threads of its own receive and end deliveries, and extend the
+ * lease of each until it is ended or freed. Only dueq_feed_stop() and dueq_feed_free() block.
+ * It receives nothing while 1024 endings, or those of 64 MiB of bodies, have not reached the store.
+ * In a child that inherited it, calls return DUEQ_FORKED.
+ *
+ * A message whose lease had lapsed may have caused a crash, so it is given out alone. It waits
+ * until your other deliveries are ended or freed, and the next waits for it. Neither waits for a
+ * delivery that you have had for longer than a lease. Only such a lone delivery can die by a lapse. */
+typedef struct dueq_feed dueq_feed;
+
+/* Starts receiving, at most `prefetch` messages ahead of you: up to DUEQ_MAX_BATCH, and 1 for 0.
+ * Free it with dueq_feed_free(). Returns DUEQ_OK or DUEQ_NO_MEMORY. */
+int dueq_feed_new(dueq_queue *queue, size_t prefetch, dueq_feed **feed);
+
+/* Gives a descriptor to poll for reading. When it is ready, call dueq_feed_next() until
+ * DUEQ_EMPTY. The feed owns it: neither read nor close it. Returns DUEQ_OK. */
+int dueq_feed_fd(dueq_feed *feed, int *fd);
+
+/* Takes a message that has arrived. Free it with dueq_message_free(). Returns DUEQ_OK, DUEQ_EMPTY,
+ * or DUEQ_CLOSED after its queue is closed. It also returns, once, the failure that began an
+ * outage: log that and carry on, since the feed keeps trying. */
+int dueq_feed_next(dueq_feed *feed, dueq_message **message);
+
+/* Ends a delivery in the background, with DUEQ_DONE, DUEQ_RETRY or DUEQ_BURY. `reason` is kept
+ * unless it is done, and may be NULL. You may free the message at once. If the process dies first, the
+ * message comes again. Only a delivery's first ending counts. Returns DUEQ_OK; DUEQ_CLOSED once the feed
+ * has stopped; or DUEQ_FULL for a message from dueq_receive(), while the feed has too many endings. */
+int dueq_feed_end(dueq_feed *feed,
+                  dueq_message *message,
+                  int outcome,
+                  const char *reason);
+
+/* As dueq_feed_end(), to hand the message back as dueq_defer() does. */
+int dueq_feed_defer(dueq_feed *feed, dueq_message *message, int64_t delay_ms);
+
+/* Stops receiving, hands back what you have not taken, and waits up to `timeout_ms` until every
+ * ending has reached the store. Returns DUEQ_OK, DUEQ_BUSY if that goes on, or the failure of an
+ * ending that was given up, whose message may come again. */
+int dueq_feed_stop(dueq_feed *feed, int64_t timeout_ms);
+
+/* Stops the feed, waiting for as long as that takes, and frees it and its descriptor. */
+void dueq_feed_free(dueq_feed *feed);
+
+/* Makes calls on one store in the background. Submitting one copies its arguments and returns at
+ * once, whatever the store is doing. It returns
+ *   DUEQ_OK:     the call is accepted, and gets exactly one completion;
+ *   DUEQ_FULL:   `max_pending` completions are yet to be taken, or 64 MiB of bodies to be sent;
+ *   DUEQ_CLOSED: after dueq_async_stop(), or for a send through a queue that is closed;
+ * or a failure, as for a bad argument or a handle of another store. Only DUEQ_OK leads to a completion.
+ *
+ * Calls on one queue take effect in the order of submission, and share commits. Their completions
+ * come in that order, as do those of one orders or sequence handle. A call that is accepted is lost
+ * if the process ends before its completion. In a child that inherited it, calls return DUEQ_FORKED. */
+typedef struct dueq_async dueq_async;
+
+/* What came of one asynchronous call. The strings are empty, and `number` is 0, unless the call gave them. */
+typedef struct dueq_completion {
+    /* Set this to sizeof(dueq_completion). */
+    size_t size;
+    /* As it was submitted. */
+    void *tag;
+    /* What the blocking call would have returned. */
+    int status;
+    char order_id[DUEQ_ORDER_ID_SIZE];
+    /* A sequence's number, and the key that it belongs to. */
+    uint64_t number;
+    char key[DUEQ_SEQUENCE_KEY_SIZE];
+} dueq_completion;
+
+/* Starts its threads. `max_pending` is at most 1048576, and 1024 for 0. Free it with
+ * dueq_async_free(). Returns DUEQ_OK or DUEQ_NO_MEMORY. */
+int dueq_async_new(dueq_store *store, size_t max_pending, dueq_async **async);
+
+/* Submits dueq_send_with(), for one message. A delay counts from when the store makes the call. */
+int dueq_async_send(dueq_async *async,
+                    dueq_queue *queue,
+                    const dueq_outgoing *message,
+                    const dueq_send_options *options,
+                    void *tag);
+
+/* Submits dueq_cancel(). */
+int dueq_async_cancel(dueq_async *async, dueq_queue *queue, const char *key, void *tag);
+
+/* Submits dueq_reschedule(). */
+int dueq_async_reschedule(dueq_async *async,
+                          dueq_queue *queue,
+                          const char *key,
+                          int64_t delay_ms,
+                          uint32_t flags,
+                          void *tag);
+
+/* Submits dueq_reschedule_at(). */
+int dueq_async_reschedule_at(dueq_async *async,
+                             dueq_queue *queue,
+                             const char *key,
+                             int64_t unix_ms,
+                             uint32_t flags,
+                             void *tag);
+
+/* Submits dueq_orders_next(). Its completion has the `order_id`. */
+int dueq_async_order(dueq_async *async,
+                     dueq_orders *orders,
+                     const char *business,
+                     const char *city,
+                     const char *channel,
+                     void *tag);
+
+/* Submits dueq_sequence_next(). Its completion has the `number` and the `key`. */
+int dueq_async_sequence(dueq_async *async, dueq_sequence *sequence, void *tag);
+
+/* Gives a descriptor to poll for reading. When it is ready, call dueq_async_next() until
+ * DUEQ_EMPTY. It belongs to `async`: neither read nor close it. Returns DUEQ_OK. */
+int dueq_async_fd(dueq_async *async, int *fd);
+
+/* Takes a completion, waiting up to `timeout_ms` for one. If its status is a failure,
+ * dueq_last_error() then has the text. Returns DUEQ_OK, DUEQ_EMPTY, or DUEQ_CLOSED once it has
+ * been stopped and every completion is taken. */
+int dueq_async_next(dueq_async *async,
+                    int64_t timeout_ms,
+                    dueq_completion *completion);
+
+/* Accepts no more calls, and waits up to `timeout_ms` until those that it has accepted have their
+ * completions, which you may still take. Returns DUEQ_OK, or DUEQ_BUSY if some calls go on. */
+int dueq_async_stop(dueq_async *async, int64_t timeout_ms);
+
+/* Stops it, waiting for as long as that takes, and frees it and its descriptor. It drops no call.
+ * Returns DUEQ_OK if every completion that you did not take had that status. Otherwise it returns the
+ * first failure among them, with their count in dueq_last_error(), or else the first other status. */
+int dueq_async_free(dueq_async *async);
+
 /* ==== Your own transaction ==================================================================== */
 
 /* A joined store runs on your connection and your thread. Open queue, order and sequence handles on
@@ -864,8 +964,8 @@ void dueq_sequence_free(dueq_sequence *sequence);
  * It never ends your transaction, retries, reconnects or changes a setting, and it waits for locks as
  * long as your connection does. An ordinary outcome leaves the transaction usable. DUEQ_ABORTED says
  * that it is lost, and DUEQ_IN_DOUBT that the connection may be. Receiving, workers, feeds, deleting,
- * purging, redriving, pausing, limiting, schedules, the classic table and blocks of numbers are
- * DUEQ_UNSUPPORTED.
+ * purging, redriving, pausing, limiting, schedules, asynchronous calls, the classic table and blocks of
+ * numbers are DUEQ_UNSUPPORTED.
  *
  * The connection must be open during each call, and in no other use. It may be closed before the
  * handles are freed. A joined store belongs to the process that made it. */

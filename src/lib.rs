@@ -57,4 +57,7 @@ pub use store::contract::{
 };
 pub use store::runtime::{Progress, Store};
 pub use time::Timeout;
-pub use worker::{Feed, Log, MAX_THREADS, Outcome, Workers, WorkersOptions};
+pub use worker::{
+    Answer, Async, Completion, Feed, Log, MAX_PENDING, MAX_PENDING_BYTES, MAX_QUEUES, MAX_THREADS,
+    Outcome, Workers, WorkersOptions,
+};

@@ -10,6 +10,7 @@ use std::ptr;
 
 /// A durable queue for an event loop. Threads of its own receive and end deliveries, and extend the
 /// lease of each until it is ended or freed. Only dueq_feed_stop() and dueq_feed_free() block.
+/// It receives nothing while 1024 endings, or those of 64 MiB of bodies, have not reached the store.
 /// In a child that inherited it, calls return DUEQ_FORKED.
 ///
 /// A message whose lease had lapsed may have caused a crash, so it is given out alone. It waits
@@ -64,7 +65,8 @@ pub unsafe extern "C" fn dueq_feed_next(
 
 /// Ends a delivery in the background, with DUEQ_DONE, DUEQ_RETRY or DUEQ_BURY. `reason` is kept
 /// unless it is done, and may be NULL. You may free the message at once. If the process dies first, the
-/// message comes again. Returns DUEQ_OK, or DUEQ_CLOSED once the feed has stopped.
+/// message comes again. Only a delivery's first ending counts. Returns DUEQ_OK; DUEQ_CLOSED once the feed
+/// has stopped; or DUEQ_FULL for a message from dueq_receive(), while the feed has too many endings.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn dueq_feed_end(
     feed: *mut dueq_feed,

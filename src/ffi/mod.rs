@@ -7,6 +7,7 @@
 
 mod admin;
 mod args;
+mod asynchronous;
 mod classic;
 mod control;
 mod delay;

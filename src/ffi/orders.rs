@@ -13,7 +13,7 @@ pub const DUEQ_ORDER_ID_SIZE: usize = 24;
 
 /// Issues order numbers: business type (1), city code (6), channel (4), year (4) and sequence (8).
 /// A store has one sequence a year for all fields, from 1. No number is issued twice.
-pub struct dueq_orders(Orders);
+pub struct dueq_orders(pub(super) Orders);
 
 #[repr(C)]
 pub struct dueq_orders_options {

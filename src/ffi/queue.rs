@@ -80,15 +80,19 @@ pub(super) unsafe fn with(
     guard::status(|| call(&unsafe { args::handle(queue, "queue") }?.0))
 }
 
+pub(super) fn reschedule_options(flags: u32) -> Result<RescheduleOptions> {
+    let flags = args::flags(flags, DUEQ_ONLY_LATER | DUEQ_EVEN_RETRYING, "flags")?;
+    Ok(RescheduleOptions {
+        only_later: flags & DUEQ_ONLY_LATER != 0,
+        even_retrying: flags & DUEQ_EVEN_RETRYING != 0,
+    })
+}
+
 unsafe fn reschedule(queue: *mut dueq_queue, key: *const c_char, due: Due, flags: u32) -> c_int {
     // SAFETY: the header's contract.
     unsafe {
         with(queue, |queue| {
-            let flags = args::flags(flags, DUEQ_ONLY_LATER | DUEQ_EVEN_RETRYING, "flags")?;
-            let options = RescheduleOptions {
-                only_later: flags & DUEQ_ONLY_LATER != 0,
-                even_retrying: flags & DUEQ_EVEN_RETRYING != 0,
-            };
+            let options = reschedule_options(flags)?;
             queue.reschedule_with(args::bytes(key, "key")?, due, options)
         })
     }

@@ -17,7 +17,7 @@ pub const DUEQ_REPLACE: u32 = 1;
 
 const _: () = assert!(DUEQ_MAX_PRIORITY == crate::MAX_PRIORITY);
 
-/// One message for dueq_send_many() or dueq_send_with().
+/// One message for dueq_send_many(), dueq_send_with() or dueq_async_send().
 #[repr(C)]
 pub struct dueq_outgoing {
     pub body: *const c_void,
@@ -64,6 +64,26 @@ unsafe fn outgoing<'a>(
             key: args::optional_bytes(key),
             due,
         })
+    }
+}
+
+pub(super) unsafe fn read_outgoing(message: &dueq_outgoing) -> Result<Outgoing<'_>> {
+    let due = match message.unix_ms {
+        0 => Due::In(args::delay(message.delay_ms)),
+        time => Due::At(time),
+    };
+    // SAFETY: the header's contract.
+    unsafe { outgoing(message.body, message.body_len, message.key, due) }
+}
+
+pub(super) unsafe fn read_send_options<'a>(
+    options: *const dueq_send_options,
+) -> Result<SendOptions<'a>> {
+    // SAFETY: the header's contract.
+    unsafe {
+        let dueq_send_options { group, priority, flags, .. } = growable::options(options)?;
+        let replace = args::flags(flags, DUEQ_REPLACE, "options->flags")? != 0;
+        Ok(SendOptions { group: args::optional_bytes(group), priority, replace })
     }
 }
 
@@ -139,16 +159,10 @@ pub unsafe extern "C" fn dueq_send_with(
     unsafe {
         with(queue, |queue| {
             check_size(count, DUEQ_MAX_BATCH, "count")?;
-            let dueq_send_options { group, priority, flags, .. } = growable::options(options)?;
-            let replace = args::flags(flags, DUEQ_REPLACE, "options->flags")? != 0;
-            let options = SendOptions { group: args::optional_bytes(group), priority, replace };
-            let messages = args::array(messages, count, "messages")?.iter().map(|message| {
-                let due = match message.unix_ms {
-                    0 => Due::In(args::delay(message.delay_ms)),
-                    time => Due::At(time),
-                };
-                outgoing(message.body, message.body_len, message.key, due)
-            });
+            let options = read_send_options(options)?;
+            let messages = args::array(messages, count, "messages")?
+                .iter()
+                .map(|message| read_outgoing(message));
             args::give_results(
                 results,
                 queue.send_with(&messages.collect::<Result<Vec<_>>>()?, &options)?,

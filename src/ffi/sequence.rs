@@ -14,7 +14,7 @@ const _: () = assert!(DUEQ_SEQUENCE_KEY_SIZE == MAX_SEQUENCE_KEY + 1);
 
 /// Issues numbers under a key that may change with the date. Each key counts from 1, and none of
 /// its numbers is issued twice.
-pub struct dueq_sequence(Sequence);
+pub struct dueq_sequence(pub(super) Sequence);
 
 #[repr(C)]
 pub struct dueq_sequence_options {

@@ -6,7 +6,10 @@ use super::message::{Delivery, dueq_message};
 use super::queue::dueq_queue;
 use super::status::{DUEQ_OK, status_of};
 use super::{args, guard};
-use crate::{MAX_REASON, Message, Outcome, Result, Timeout, Workers, WorkersOptions};
+use crate::store::contract::check_size;
+use crate::{
+    MAX_QUEUES, MAX_REASON, Message, Outcome, Queue, Result, Timeout, Workers, WorkersOptions,
+};
 use std::ffi::{CString, c_char, c_int, c_void};
 use std::mem::offset_of;
 use std::sync::Arc;
@@ -41,7 +44,8 @@ pub type dueq_item_fn = Option<unsafe extern "C" fn(context: *mut c_void, item: 
 
 /// Hears of the failure that begins an outage, of DUEQ_OK when it ends, of DUEQ_LEASE_LOST for a
 /// message that may be handled twice, of DUEQ_OVERRAN, and of DUEQ_DIED for each message that these
-/// workers make dead. Nothing hears of one that dies with its process. It runs on the workers' threads.
+/// workers make dead. Nothing hears of one that dies with its process. It runs on the workers' threads,
+/// or on the one that extends all the leases of their store, so it should return soon.
 pub type dueq_log_fn =
     Option<unsafe extern "C" fn(context: *mut c_void, status: c_int, text: *const c_char)>;
 
@@ -104,12 +108,47 @@ pub unsafe extern "C" fn dueq_queue_work(
     options: *const dueq_workers_options,
     workers: *mut *mut dueq_workers,
 ) -> c_int {
-    let context = Context(context);
+    // SAFETY: the header's contract.
+    unsafe {
+        let queues = || Ok(vec![args::handle(queue, "queue")?.0.clone()]);
+        work(queues, callback, Context(context), options, workers)
+    }
+}
+
+/// As dueq_queue_work(), for up to 65536 different queues of one store, with one set of threads.
+/// The queues that have messages take turns, one message each. `message->queue` names the queue.
+/// A queue that is closed drops out, and the workers end with the last.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn dueq_queues_work(
+    queues: *const *mut dueq_queue,
+    count: usize,
+    callback: dueq_message_fn,
+    context: *mut c_void,
+    options: *const dueq_workers_options,
+    workers: *mut *mut dueq_workers,
+) -> c_int {
+    // SAFETY: the header's contract.
+    unsafe {
+        let queues = || {
+            check_size(count, MAX_QUEUES, "count")?;
+            let given = args::array(queues, count, "queues")?.iter();
+            given.map(|&queue| Ok(args::handle(queue, "one of queues")?.0.clone())).collect()
+        };
+        work(queues, callback, Context(context), options, workers)
+    }
+}
+
+unsafe fn work(
+    queues: impl FnOnce() -> Result<Vec<Queue>>,
+    callback: dueq_message_fn,
+    context: Context,
+    options: *const dueq_workers_options,
+    workers: *mut *mut dueq_workers,
+) -> c_int {
     // SAFETY: the header's contract.
     unsafe {
         guard::create(workers, "workers", || {
-            let (queue, callback) =
-                (args::handle(queue, "queue")?, args::given(callback, "callback")?);
+            let (queues, callback) = (queues()?, args::given(callback, "callback")?);
             let dueq_workers_options { threads, log, max_run_ms, .. } = growable::options(options)?;
             let options = WorkersOptions {
                 threads: threads.max(1) as usize,
@@ -135,7 +174,7 @@ pub unsafe extern "C" fn dueq_queue_work(
                     log(context.get(), status, CString::new(text).unwrap_or_default().as_ptr())
                 });
             };
-            Workers::on_queue(&queue.0, options, Arc::new(log), handler).map(dueq_workers)
+            Workers::on_queues(&queues, options, Arc::new(log), handler).map(dueq_workers)
         })
     }
 }

@@ -19,7 +19,7 @@ pub struct OrderId([u8; LENGTH]);
 
 impl OrderId {
     /// The caller's three fields, checked before a number is spent on them.
-    pub(super) fn unnumbered(business: &[u8], city: &[u8], channel: &[u8]) -> Result<Self> {
+    pub(crate) fn unnumbered(business: &[u8], city: &[u8], channel: &[u8]) -> Result<Self> {
         let mut id = [b'0'; LENGTH];
         let fields =
             [("business", business, BUSINESS), ("city", city, CITY), ("channel", channel, CHANNEL)];

@@ -7,8 +7,10 @@ pub use id::OrderId;
 use crate::sequence::{BARE_YEAR, Issuer, Limits, Pattern};
 use crate::store::contract::Purpose;
 use crate::store::runtime::Store;
+use crate::time::Deadline;
 use crate::{Error, Result};
 use jiff::civil::Date;
+use std::sync::Arc;
 
 /// The last sequence number of a year.
 pub const MAX_SEQUENCE: u32 = 99_999_999;
@@ -25,8 +27,9 @@ pub struct OrdersOptions {
     pub key_pattern: Option<String>,
 }
 
-/// Issues order numbers. None is issued twice.
-pub struct Orders(Issuer);
+/// Issues order numbers. None is issued twice. Clones are the same handle.
+#[derive(Clone)]
+pub struct Orders(Arc<Issuer>);
 
 impl Orders {
     /// Makes a handle, and checks that the store can keep a counter safely.
@@ -39,7 +42,7 @@ impl Orders {
         }
         let limits = Limits { last: MAX_SEQUENCE.into(), max_block: options.max_block };
         Issuer::open(store, Purpose::Orders, pattern, options.time_zone.as_deref(), limits)
-            .map(Self)
+            .map(|issuer| Self(Arc::new(issuer)))
     }
 
     /// Issues the next number of this year. Fails with `Exhausted` after the last.
@@ -52,6 +55,17 @@ impl Orders {
         let id = OrderId::unnumbered(business.as_ref(), city.as_ref(), channel.as_ref())?;
         let year = self.year();
         Ok(id.numbered(year, self.0.next(&self.0.key_on(new_year(year)?))? as u32))
+    }
+
+    /// Makes one try at numbering `ids`. It may give only the first of them, and fails if it has none.
+    pub(crate) fn try_many(&self, ids: &[OrderId], deadline: Deadline) -> Result<Vec<OrderId>> {
+        let year = self.year();
+        let numbers = self.0.try_many(&self.0.key_on(new_year(year)?), ids.len(), deadline)?;
+        Ok(ids.iter().zip(numbers).map(|(id, number)| id.numbered(year, number as u32)).collect())
+    }
+
+    pub(crate) fn issuer(&self) -> &Issuer {
+        &self.0
     }
 
     /// The year that a number issued now would have.

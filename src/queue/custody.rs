@@ -1,8 +1,8 @@
 //! What workers and feeds need to know about a delivery between its claim and its end.
 
-use super::Message;
 use super::delivery::{Custody, Delivery};
 use super::message::LAPSE_REASON;
+use super::{Message, Queue};
 use crate::store::contract::{Action, Phase, Reason};
 use crate::wait::lock;
 use std::sync::atomic::{AtomicBool, Ordering::SeqCst};
@@ -25,6 +25,23 @@ impl WeakMessage {
 impl Message {
     pub(crate) fn downgrade(&self) -> WeakMessage {
         WeakMessage(Arc::downgrade(&self.0))
+    }
+
+    pub(crate) fn queue(&self) -> &Queue {
+        &self.0.queue
+    }
+
+    pub(crate) fn mark_renewed(&self, at: Instant) {
+        *lock(&self.0.custody.renewed_at) = Some(at);
+    }
+
+    pub(crate) fn lease_age(&self) -> Duration {
+        lock(&self.0.custody.renewed_at).map_or(Duration::ZERO, |at| at.elapsed())
+    }
+
+    /// True once only.
+    pub(crate) fn begins_to_end(&self) -> bool {
+        !self.0.custody.is_ending.swap(true, SeqCst)
     }
 
     /// Whether its lease had lapsed, and it must be charged and shown alone.

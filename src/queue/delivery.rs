@@ -22,6 +22,10 @@ pub(super) struct Custody {
     pub shown_at: OnceLock<Instant>,
     /// It is a suspect, and the attempt that its claim left out now counts.
     pub is_charged: AtomicBool,
+    /// When workers or a feed claimed it, or last renewed its lease.
+    pub renewed_at: Mutex<Option<Instant>>,
+    /// A feed has been given its ending.
+    pub is_ending: AtomicBool,
     pub is_in_handler: AtomicBool,
     /// Its handler has run for too long, so its lease is no longer renewed.
     pub has_overrun: AtomicBool,

@@ -33,7 +33,7 @@ pub use sweep::Sweep;
 use crate::store::contract::{
     Action, Change, DEFAULT_LEASE_MS, DEFAULT_MAX_ATTEMPTS, Key, LeasePolicy, QueueName,
 };
-use crate::store::runtime::Store;
+use crate::store::runtime::{Interval, Store};
 use crate::wait::{Event, Turn};
 use crate::{Error, Result};
 use retry::RetryWaits;
@@ -107,10 +107,11 @@ struct Shared {
     /// Closing the parent closes this handle too.
     parent: Option<Queue>,
     watchers: Arc<Turn>,
-    poll_interval: receive::PollInterval,
+    poll_interval: Arc<Interval>,
     run_failures: schedule::RunFailures,
     /// It is notified when one of this handle's deliveries is shown, ends or is dropped, and on closing.
-    deliveries_changed: Event,
+    /// The queues of one set of workers share it.
+    deliveries_changed: Arc<Event>,
 }
 
 impl Queue {
@@ -123,11 +124,11 @@ impl Queue {
             policy,
             last_attempt: policy.last_attempt,
             retry_waits: RetryWaits::new(&options.retry_waits)?,
-            deliveries_changed: Event::default(),
+            deliveries_changed: Arc::default(),
             closed: AtomicBool::new(false),
             parent: None,
             watchers: store.turn(&name),
-            poll_interval: receive::PollInterval::default(),
+            poll_interval: Arc::default(),
             run_failures: schedule::RunFailures::default(),
             name,
         })))
@@ -135,7 +136,11 @@ impl Queue {
 
     /// Removes a message that has never been leased. Fails with `NotFound` or `TooLate`.
     pub fn cancel(&self, key: &[u8]) -> Result<()> {
-        self.apply(Action::Cancel(Key::new(key, "key")?))
+        self.0.store.change(self.to_cancel(key)?, || Ok(()))
+    }
+
+    pub(crate) fn to_cancel(&self, key: &[u8]) -> Result<Change> {
+        Ok(self.change(Action::Cancel(Key::new(key, "key")?)))
     }
 
     /// Removes a message whatever its state. Fails with `NotFound`.
@@ -150,9 +155,18 @@ impl Queue {
 
     /// As `reschedule`, with options.
     pub fn reschedule_with(&self, key: &[u8], due: Due, options: RescheduleOptions) -> Result<()> {
+        self.0.store.change(self.to_reschedule(key, due, options)?, || Ok(()))
+    }
+
+    pub(crate) fn to_reschedule(
+        &self,
+        key: &[u8],
+        due: Due,
+        options: RescheduleOptions,
+    ) -> Result<Change> {
         let (key, due) = (Key::new(key, "key")?, due.checked()?);
         let RescheduleOptions { only_later, even_retrying } = options;
-        self.apply(Action::Reschedule { key, due, only_later, even_retrying })
+        Ok(self.change(Action::Reschedule { key, due, only_later, even_retrying }))
     }
 
     /// Ends sending and receiving through this handle, and wakes its waiters. Async-signal-safe.
@@ -167,7 +181,11 @@ impl Queue {
     ///
     /// If it `has_bystanders`, one crash lapses several of its deliveries. So its claims never make
     /// a lapse fatal, and do not count an attempt for a suspect.
-    pub(crate) fn for_consumer(&self, has_bystanders: bool) -> Self {
+    pub(crate) fn for_consumer(
+        &self,
+        has_bystanders: bool,
+        deliveries_changed: &Arc<Event>,
+    ) -> Self {
         let policy = match has_bystanders {
             true => LeasePolicy { last_attempt: i64::MAX, counts_suspects: false, ..self.0.policy },
             false => self.0.policy,
@@ -181,9 +199,9 @@ impl Queue {
             closed: AtomicBool::new(false),
             parent: Some(self.clone()),
             watchers: Arc::clone(&self.0.watchers),
-            poll_interval: receive::PollInterval::default(),
+            poll_interval: Arc::default(),
             run_failures: schedule::RunFailures::default(),
-            deliveries_changed: Event::default(),
+            deliveries_changed: Arc::clone(deliveries_changed),
         }))
     }
 
@@ -195,6 +213,14 @@ impl Queue {
         &self.0.deliveries_changed
     }
 
+    pub(crate) fn store(&self) -> &Store {
+        &self.0.store
+    }
+
+    pub(crate) fn name(&self) -> &QueueName {
+        &self.0.name
+    }
+
     pub(crate) fn store_timeout(&self) -> Duration {
         self.0.store.timeout()
     }
@@ -203,14 +229,14 @@ impl Queue {
         Duration::from_millis(self.0.policy.lease_ms as u64)
     }
 
-    fn check_open(&self) -> Result<()> {
+    pub(crate) fn check_open(&self) -> Result<()> {
         if self.0.closed.load(Ordering::SeqCst) {
             return Err(Error::Closed);
         }
         self.0.parent.as_ref().map_or(Ok(()), Self::check_open)
     }
 
-    fn change(&self, action: Action) -> Change {
+    pub(crate) fn change(&self, action: Action) -> Change {
         Change { queue: self.0.name.clone(), action }
     }
 

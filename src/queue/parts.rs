@@ -15,11 +15,30 @@ pub(crate) enum Tried {
     Blocked(String),
 }
 
+impl Tried {
+    /// Adds a commit's answers to `tried`, up to any that is a failure.
+    pub fn add_all(answers: Vec<Result<()>>, tried: &mut Vec<Self>) -> Result<()> {
+        for answer in answers {
+            tried.push(match answer {
+                Ok(()) => Self::Made,
+                Err(error) if error.is_failure() => return Err(error),
+                Err(_) => Self::Lost,
+            });
+        }
+        Ok(())
+    }
+}
+
 impl Queue {
     /// Tries actions of one kind on receipts, and adds what came of each to `tried`. After a
     /// failure, `tried` covers those that came before it.
     pub(crate) fn apply_in_parts(&self, actions: &[Action], tried: &mut Vec<Tried>) -> Result<()> {
         let changes: Vec<_> = actions.iter().map(|action| self.change(action.clone())).collect();
+        self.change_in_parts(&changes, tried)
+    }
+
+    /// As `apply_in_parts`, for changes of any queues whose commits this one's may share.
+    pub(crate) fn change_in_parts(&self, changes: &[Change], tried: &mut Vec<Tried>) -> Result<()> {
         let halve_until = Deadline::after(self.store_timeout() / 4);
         changes
             .chunks(MAX_BATCH)
@@ -55,15 +74,7 @@ impl Queue {
             Ok(Committed::Blocked(why)) => {
                 tried.extend(part.iter().map(|_| Tried::Blocked(why.clone())))
             }
-            Ok(Committed::Yes(answers)) => {
-                for answer in answers.changes {
-                    tried.push(match answer {
-                        Ok(()) => Tried::Made,
-                        Err(error) if error.is_failure() => return Err(error),
-                        Err(_) => Tried::Lost,
-                    });
-                }
-            }
+            Ok(Committed::Yes(answers)) => Tried::add_all(answers.changes, tried)?,
             Err(error) => return Err(error),
         }
         Ok(())

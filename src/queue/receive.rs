@@ -1,42 +1,14 @@
 //! Receiving, and waiting for something to receive.
 //!
-//! Of the threads that wait for one queue, one at a time watches the store. It asks when the next
-//! message is visible, which takes no lock, and sleeps until then, until it is notified,
-//! or until its next poll.
+//! Of the threads that wait for one queue, one at a time watches the store.
 
 use super::{Message, Queue};
 use crate::store::contract::{MAX_BATCH, check_size};
-use crate::sys::thread;
+use crate::store::runtime::Watch;
 use crate::time::Deadline;
 use crate::{Error, Result, Timeout};
-use std::ops::RangeInclusive;
-use std::sync::atomic::{AtomicU32, Ordering::Relaxed};
-use std::time::Duration;
-
-/// The pauses after claims that found nothing, though something seemed visible.
-const BEATEN_PAUSES: RangeInclusive<Duration> =
-    Duration::from_millis(1)..=Duration::from_millis(250);
-
-/// Counts the polls that found nothing. It outlives a call, so that short waits back off too.
-#[derive(Default)]
-pub struct PollInterval(AtomicU32);
-
-impl PollInterval {
-    /// The next pause, which doubles across `range`.
-    fn next(&self, range: &RangeInclusive<Duration>) -> Duration {
-        let doublings = self.0.load(Relaxed);
-        self.0.store((doublings + 1).min(16), Relaxed);
-        (*range.start() * (1 << doublings)).min(*range.end())
-    }
-
-    fn is_reset(&self) -> bool {
-        self.0.load(Relaxed) == 0
-    }
-
-    fn reset(&self) {
-        self.0.store(0, Relaxed);
-    }
-}
+use std::slice;
+use std::sync::Arc;
 
 impl Queue {
     /// Leases the next visible message, waiting for one. Fails with `Empty` or `Closed`.
@@ -84,41 +56,24 @@ impl Queue {
                 self.check_open().and(Err(Error::Empty))
             };
         };
-        let notifier = self.0.store.notifier();
-        let beaten = PollInterval::default();
-        loop {
-            let poll = self.0.store.prepare_to_wait();
-            let listening = notifier.listen(&self.0.name);
-            let pause = match self.next_visible()? {
-                Some(Duration::ZERO) => match self.claim(max) {
-                    // Another process was quicker, or a transaction holds the row.
-                    Err(Error::Empty) => beaten.next(&BEATEN_PAUSES),
-                    claimed => return claimed,
-                },
-                later => {
-                    beaten.reset();
-                    later.unwrap_or(Duration::MAX).min(self.0.poll_interval.next(&poll))
-                }
-            };
-            let next_look = deadline.min(Deadline::after(pause));
-            match listening {
-                Some(since) => notifier.wait(&self.0.name, since, next_look),
-                None => thread::sleep(next_look.remaining()),
+        let watch = Self::watch_all(slice::from_ref(self));
+        let mut waiter = watch.waiter();
+        while let Some((place, news)) = waiter.wait(deadline, |_| self.check_open(), || false).pop()
+        {
+            match news.and_then(|()| self.claim(max)) {
+                Err(Error::Empty) => watch.resume_beaten(place),
+                claimed => return claimed,
             }
-            self.check_open()?;
             if deadline.has_passed() {
-                return Err(Error::Empty);
+                break;
             }
         }
+        self.check_open().and(Err(Error::Empty))
     }
 
-    fn next_visible(&self) -> Result<Option<Duration>> {
-        let store = &self.0.store;
-        let millis = store.retrying(|deadline| {
-            self.check_open()?;
-            let name = self.0.name.clone();
-            store.try_read(deadline, move |connection| connection.next_visible(&name))
-        })?;
-        Ok(millis.map(|millis| Duration::from_millis(millis.max(0) as u64)))
+    /// There is at least one queue, and all are of one store.
+    pub(crate) fn watch_all(queues: &[Self]) -> Watch {
+        let describe = |queue: &Self| (queue.0.name.clone(), Arc::clone(&queue.0.poll_interval));
+        Watch::new(&queues[0].0.store, queues.iter().map(describe).collect())
     }
 }

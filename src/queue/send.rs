@@ -29,7 +29,7 @@ pub struct SendOptions<'a> {
 }
 
 impl SendOptions<'_> {
-    fn placement(&self) -> Result<Placement> {
+    pub(crate) fn placement(&self) -> Result<Placement> {
         if !(-MAX_PRIORITY..=MAX_PRIORITY).contains(&self.priority) {
             return Err(Error::Invalid(format!(
                 "priority is {}, and must be from -{MAX_PRIORITY} to {MAX_PRIORITY}",
@@ -72,7 +72,12 @@ impl Queue {
         self.0.store.change_all(changes)
     }
 
-    fn to_send(&self, message: &Outgoing, placement: Placement, replaces: bool) -> Result<Change> {
+    pub(crate) fn to_send(
+        &self,
+        message: &Outgoing,
+        placement: Placement,
+        replaces: bool,
+    ) -> Result<Change> {
         check_size(message.body.len(), MAX_BODY, "body_len")?;
         if replaces && message.key.is_none() {
             return Err(Error::Invalid("a message that replaces another needs a key".into()));

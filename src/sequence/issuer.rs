@@ -103,6 +103,28 @@ impl Issuer {
         }
     }
 
+    /// Makes one try at issuing `count` numbers. It may give fewer, and fails if it has none.
+    pub fn try_many(
+        &self,
+        &DatedKey { ref key, date }: &DatedKey,
+        count: usize,
+        deadline: Deadline,
+    ) -> Result<Vec<i64>> {
+        let mut start = None;
+        loop {
+            let served =
+                self.store.try_once(deadline, || Ok(self.serve(key, count, start, deadline)))?;
+            if served[0].clone()?.is_some() {
+                return Ok(served.into_iter().map_while(|number| number.ok()?).collect());
+            }
+            start = Some(self.may_start(date)?);
+        }
+    }
+
+    pub fn store(&self) -> &Store {
+        &self.store
+    }
+
     /// The first number that has been neither issued nor reserved.
     pub fn counter(&self, DatedKey { key, .. }: &DatedKey) -> Result<i64> {
         let wanted = key.clone();

@@ -12,8 +12,10 @@ pub(crate) use pattern::{BARE_YEAR, Pattern};
 
 use crate::store::contract::{DEFAULT_LAST, MAX_LAST, Purpose};
 use crate::store::runtime::Store;
+use crate::time::Deadline;
 use crate::{Error, Result};
 use issuer::DatedKey;
+use std::sync::Arc;
 
 /// Options for [`Sequence::open`].
 #[derive(Clone, Debug)]
@@ -42,8 +44,9 @@ pub struct Numbered {
     pub number: u64,
 }
 
-/// Issues numbers. None is issued twice under one key.
-pub struct Sequence(Issuer);
+/// Issues numbers. None is issued twice under one key. Clones are the same handle.
+#[derive(Clone)]
+pub struct Sequence(Arc<Issuer>);
 
 impl Sequence {
     /// Makes a handle, and checks that the store can keep its counters safely. In `key_pattern`,
@@ -64,7 +67,7 @@ impl Sequence {
         }
         let limits = Limits { last: options.last as i64, max_block: options.max_block };
         Issuer::open(store, Purpose::Sequence, pattern, options.time_zone.as_deref(), limits)
-            .map(Self)
+            .map(|issuer| Self(Arc::new(issuer)))
     }
 
     /// Issues the next number of today's key. Fails with `Exhausted` after the last.
@@ -80,6 +83,17 @@ impl Sequence {
     /// Moves the counter of today's key up to `next`, never down, and gives its new value.
     pub fn raise(&self, next: u64) -> Result<Numbered> {
         self.on_today(|issuer, today| issuer.raise(today, next))
+    }
+
+    /// Makes one try at `count` numbers. It may give fewer, and fails if it has none.
+    pub(crate) fn try_many(&self, count: usize, deadline: Deadline) -> Result<Vec<Numbered>> {
+        let today = self.0.key_on(self.0.today());
+        let numbered = |number| Numbered { key: today.key.to_string(), number: number as u64 };
+        Ok(self.0.try_many(&today, count, deadline)?.into_iter().map(numbered).collect())
+    }
+
+    pub(crate) fn issuer(&self) -> &Issuer {
+        &self.0
     }
 
     fn on_today(&self, call: impl FnOnce(&Issuer, &DatedKey) -> Result<i64>) -> Result<Numbered> {

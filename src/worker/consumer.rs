@@ -2,29 +2,31 @@
 //! program and end their deliveries, and they keep trying through outages.
 
 use super::gate::Gate;
+use super::lease_keeper::{Kept, LeaseKeeper};
 use super::leases::Leases;
+use super::outage::Outage;
+use super::rotation::Rotation;
 use super::thread_group::{GroupState, ThreadGroup};
-use super::{Outcome, notices};
+use super::{Outcome, WorkersOptions, notices};
 use crate::queue::Tried;
 use crate::store::contract::Action;
+use crate::store::runtime::FAILURE_PAUSE;
 use crate::time::Deadline;
 use crate::{Error, Message, Queue, Result, Timeout};
 use std::sync::Arc;
-use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
-use std::time::Duration;
-
-/// The pause after a failure that the store's own retries did not mend.
-const PAUSE: Duration = Duration::from_millis(500);
 
 /// Hears of a failure, or with `Ok` that the store works again. It also hears `LeaseLost`, `Died` and `Overran`.
 pub type Log = Arc<dyn Fn(Result<()>) + Send + Sync>;
 
 pub struct Consumer {
-    pub queue: Queue,
+    /// There is at least one, and all are of one store.
+    pub queues: Vec<Queue>,
+    /// Only several queues need one.
+    rotation: Option<Rotation>,
     pub leases: Leases,
     gate: Gate,
     pub log: Log,
-    is_failing: AtomicBool,
+    outage: Outage,
 }
 
 /// What to do with messages that have been received.
@@ -37,28 +39,49 @@ pub enum Admission {
 }
 
 impl Consumer {
-    /// It `has_bystanders` if it may hold several deliveries at once.
-    pub fn new(queue: &Queue, has_bystanders: bool, log: Log) -> (Arc<Self>, ThreadGroup) {
-        let queue = queue.for_consumer(has_bystanders);
+    /// It `has_bystanders` if it may hold several deliveries at once. The caller gives a share of it to
+    /// each thread that it adds, and drops its own before it starts them.
+    pub fn start(
+        queues: &[Queue],
+        WorkersOptions { threads: count, max_run }: WorkersOptions,
+        has_bystanders: bool,
+        log: Log,
+    ) -> Result<(Arc<Kept>, ThreadGroup)> {
+        let (keeper, changed) = (LeaseKeeper::of(queues[0].store())?, Arc::default());
+        let queues =
+            Vec::from_iter(queues.iter().map(|queue| queue.for_consumer(has_bystanders, &changed)));
         let consumer = Self {
-            queue: queue.clone(),
-            leases: Leases::default(),
-            gate: Gate::new(&queue),
+            queues: queues.clone(),
+            rotation: (queues.len() > 1).then(|| Rotation::new(&queues, count)),
+            leases: Leases::new(&keeper.agenda),
+            gate: Gate::new(changed),
             log,
-            is_failing: AtomicBool::new(false),
+            outage: Outage::default(),
         };
-        (Arc::new(consumer), ThreadGroup::new(move || queue.close()))
+        let mut threads = ThreadGroup::new(move || queues.iter().for_each(Queue::close));
+        let consumer = Arc::new(keeper.keep(consumer, &threads.group, max_run));
+        if consumer.rotation.is_some() {
+            let consumer = Arc::clone(&consumer);
+            threads.spawn("dueq-watcher", move |group| {
+                consumer.rotation.iter().for_each(|rotation| rotation.watch(&consumer, group))
+            })?;
+        }
+        Ok((consumer, threads))
     }
 
-    /// Waits for messages. It gives `None` once the queue is closed or the group is stopping.
+    /// Waits for messages. It gives `None` once every queue is closed or the group is stopping.
     pub fn receive(&self, group: &GroupState, max: usize) -> Option<Vec<Message>> {
         // A receive that does not wait shows when an outage has ended, even on an idle queue.
-        let timeout =
-            || if self.is_failing.load(Relaxed) { Timeout::ZERO } else { Timeout::FOREVER };
+        let timeout = || if self.outage.is_on() { Timeout::ZERO } else { Timeout::FOREVER };
         // What it claimed beside a suspect could only wait, while another process might handle it.
         while self.gate.enter_shared(group, &[]) {
-            let mut messages = match self.persist(group, || self.queue.receive_many(max, timeout()))
-            {
+            let received = match &self.rotation {
+                Some(rotation) => rotation.receive(self),
+                None => {
+                    self.persist(group, &self.queues[0], |queue| queue.receive_many(max, timeout()))
+                }
+            };
+            let mut messages = match received {
                 Err(Error::Empty) => continue,
                 received => received.ok()?,
             };
@@ -85,7 +108,9 @@ impl Consumer {
             return Admission::HandBack;
         }
         suspect.charge();
-        match self.persist(group, || self.queue.apply_alone(suspect.renew_action())) {
+        match self
+            .persist(group, suspect.queue(), |queue| queue.apply_alone(suspect.renew_action()))
+        {
             Ok(Tried::Made) if !group.is_stopping() => Admission::Show,
             Ok(Tried::Made) | Err(_) => Admission::HandBack,
             Ok(Tried::Lost) => {
@@ -94,13 +119,13 @@ impl Consumer {
             }
             // A renewal may yet store the charge, and handing the suspect back takes that off again.
             Ok(Tried::Blocked(_)) => {
-                self.leases.set_aside(group, suspect, suspect.release_action());
+                self.leases.set_aside(suspect, suspect.release_action());
                 Admission::Skip
             }
         }
     }
 
-    /// Ends deliveries, and leaves those that are locked to the lease keeper. It fails only if the
+    /// Ends deliveries of one queue, and leaves those that are locked to the lease keeper. It fails only if the
     /// group is stopping, and then the leases of the rest lapse.
     pub fn settle(&self, group: &GroupState, endings: &[(Message, Outcome)]) -> Result<()> {
         // A batch holds one kind of action. Acks go first, since they make room on a full disk.
@@ -123,13 +148,13 @@ impl Consumer {
             return Ok(());
         }
         let mut done = 0;
-        self.persist(group, || {
+        self.persist(group, messages[0].queue(), |queue| {
             let mut results = Vec::new();
-            let applied = self.queue.apply_in_parts(&actions[done..], &mut results);
+            let applied = queue.apply_in_parts(&actions[done..], &mut results);
             for tried in results {
                 match tried {
                     Tried::Blocked(_) => {
-                        self.leases.set_aside(group, messages[done], actions[done].clone())
+                        self.leases.set_aside(messages[done], actions[done].clone())
                     }
                     tried => self.note_ending(messages[done], &actions[done], &tried),
                 }
@@ -157,26 +182,25 @@ impl Consumer {
         }
     }
 
-    fn persist<T>(&self, group: &GroupState, mut call: impl FnMut() -> Result<T>) -> Result<T> {
+    fn persist<T>(
+        &self,
+        group: &GroupState,
+        queue: &Queue,
+        mut call: impl FnMut(&Queue) -> Result<T>,
+    ) -> Result<T> {
         loop {
-            match self.report(call()) {
+            match self.report(queue, call(queue)) {
                 Err(error) if error.is_failure() && !group.is_stopping() => {
-                    group.wait_until(Deadline::after(PAUSE), || group.is_stopping());
+                    group.wait_until(Deadline::after(FAILURE_PAUSE), || group.is_stopping());
                 }
                 result => return result,
             }
         }
     }
 
-    /// Logs the start and the end of an outage, and not every try.
-    pub fn report<T>(&self, result: Result<T>) -> Result<T> {
-        match &result {
-            Err(error) if error.is_failure() && !self.is_failing.swap(true, Relaxed) => {
-                (self.log)(Err(error.clone()))
-            }
-            Ok(_) | Err(Error::Empty) if self.is_failing.swap(false, Relaxed) => (self.log)(Ok(())),
-            _ => {}
-        }
+    /// Logs the result of a call on `queue`, if it starts or ends an outage.
+    pub fn report<T>(&self, queue: &Queue, result: Result<T>) -> Result<T> {
+        self.outage.note(&self.log, queue, &result);
         result
     }
 }

@@ -1,18 +1,22 @@
 //! A durable queue for an event loop. One thread fills an inbox and another empties an outbox, so
 //! the loop's own calls never reach the store.
 
+use super::Outcome;
 use super::consumer::{Admission, Consumer};
 use super::thread_group::{GroupState, ThreadGroup};
-use super::{Outcome, lease_keeper};
 use crate::store::contract::check_size;
 use crate::sys::alarm::{Alarm, Descriptor};
 use crate::time::{self, Deadline};
 use crate::wait::lock;
 use crate::{Error, MAX_BATCH, Message, Queue, Result, Timeout};
 use std::collections::VecDeque;
-use std::mem;
 use std::sync::{Arc, Mutex};
 use std::time::Duration;
+use std::{mem, slice};
+
+/// A feed receives nothing while this many endings, or those of this many bytes of bodies, have not reached the store.
+const MAX_UNSETTLED: usize = 1024;
+const MAX_UNSETTLED_BYTES: usize = 64 << 20;
 
 /// Receives from a durable queue in the background, and says through a descriptor when there is
 /// something to take. Leases are extended until a delivery is ended or dropped. A message whose
@@ -34,11 +38,27 @@ struct Buffers {
 struct Contents {
     inbox: VecDeque<Message>,
     outbox: Vec<(Message, Outcome)>,
+    /// The endings that are in the outbox or on their way from it, and the bytes of their bodies.
+    unsettled: usize,
+    unsettled_bytes: usize,
     failure: Option<Error>,
     /// The program has called `next` at least once.
     was_asked: bool,
     receiving_ended: bool,
     settling_ended: bool,
+}
+
+impl Contents {
+    fn add_ending(&mut self, message: Message, outcome: Outcome) {
+        self.unsettled += 1;
+        self.unsettled_bytes += message.body().len();
+        self.outbox.push((message, outcome));
+    }
+
+    /// `set_aside` counts the endings that wait for a locked row.
+    fn is_outbox_full(&self, set_aside: usize) -> bool {
+        self.unsettled + set_aside >= MAX_UNSETTLED || self.unsettled_bytes >= MAX_UNSETTLED_BYTES
+    }
 }
 
 impl Feed {
@@ -54,12 +74,12 @@ impl Feed {
                 told.offer(|contents| contents.failure = Some(failure));
             }
         };
-        let (consumer, mut threads) = Consumer::new(queue, true, Arc::new(log));
+        let (consumer, mut threads) =
+            Consumer::start(slice::from_ref(queue), 1.into(), true, Arc::new(log))?;
         let (filler, filled) = (Arc::clone(&consumer), Arc::clone(&buffers));
         threads.spawn("dueq-feed", move |group| filled.fill(&filler, group, prefetch.max(1)))?;
-        let (emptier, emptied) = (Arc::clone(&consumer), Arc::clone(&buffers));
-        threads.spawn("dueq-feed", move |group| emptied.empty(&emptier, group))?;
-        lease_keeper::spawn(consumer, None, &mut threads)?;
+        let emptied = Arc::clone(&buffers);
+        threads.spawn("dueq-feed", move |group| emptied.empty(&consumer, group))?;
         Ok(Self { threads: threads.start(), queue: queue.clone(), buffers })
     }
 
@@ -95,7 +115,8 @@ impl Feed {
         }
     }
 
-    /// Ends a delivery in the background. Fails with `Closed` once the feed has stopped.
+    /// Ends a delivery in the background. Only its first ending counts. Fails with `Closed` once the feed
+    /// has stopped, and with `Full` for a message of a plain receive while the feed has too many endings.
     pub fn end(&self, message: &Message, outcome: Outcome) -> Result<()> {
         self.threads.check_process()?;
         message.check_is_from(&self.queue)?;
@@ -105,8 +126,11 @@ impl Feed {
         let mut contents = lock(&self.buffers.contents);
         if contents.settling_ended {
             return Err(Error::Closed);
+        } else if message.shown_at().is_none() && contents.is_outbox_full(0) {
+            return Err(Error::Full);
+        } else if message.begins_to_end() {
+            contents.add_ending(message.clone(), outcome);
         }
-        contents.outbox.push((message.clone(), outcome));
         drop(contents);
         self.threads.group.changed.notify();
         Ok(())
@@ -127,10 +151,13 @@ impl Buffers {
     }
 
     fn fill(&self, consumer: &Consumer, group: &GroupState, prefetch: usize) {
-        let room = || prefetch - lock(&self.contents).inbox.len();
+        let room = || {
+            let (set_aside, contents) = (consumer.leases.blocked_count(), lock(&self.contents));
+            if contents.is_outbox_full(set_aside) { 0 } else { prefetch - contents.inbox.len() }
+        };
         loop {
             group.wait_until(Deadline::Never, || room() > 0 || group.is_stopping());
-            let received = (!group.is_stopping()).then(|| consumer.receive(group, room()));
+            let received = (!group.is_stopping()).then(|| consumer.receive(group, room().max(1)));
             let Some(messages) = received.flatten() else { break };
             for run in messages.chunk_by(|one, next| !one.is_suspect() && !next.is_suspect()) {
                 if run[0].is_suspect() {
@@ -139,9 +166,10 @@ impl Buffers {
                 match consumer.admit(group, run) {
                     Admission::Show => self.offer(|contents| contents.inbox.extend(run.to_vec())),
                     Admission::HandBack => {
-                        let releases =
-                            run.iter().map(|message| (message.clone(), Outcome::Release));
-                        lock(&self.contents).outbox.extend(releases);
+                        let mut contents = lock(&self.contents);
+                        run.iter().for_each(|message| {
+                            contents.add_ending(message.clone(), Outcome::Release)
+                        });
                     }
                     Admission::Skip => {}
                 }
@@ -170,6 +198,7 @@ impl Buffers {
             });
             let mut contents = lock(&self.contents);
             let mut endings = mem::take(&mut contents.outbox);
+            let (count, bytes) = (contents.unsettled, contents.unsettled_bytes);
             if is_last_round(&contents) {
                 contents.settling_ended = true;
                 endings.extend(contents.inbox.drain(..).map(|message| (message, Outcome::Release)));
@@ -178,6 +207,10 @@ impl Buffers {
 
             // It has recorded any failure for `stop` to report.
             let _ = consumer.settle(group, &endings);
+            let mut contents = lock(&self.contents);
+            contents.unsettled -= count;
+            contents.unsettled_bytes -= bytes;
+            group.changed.notify();
         }
     }
 }

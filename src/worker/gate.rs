@@ -4,15 +4,14 @@
 //! whole lease or past its cap. So a program that holds one for ever slows its consumer, and does not stop it.
 
 use super::thread_group::GroupState;
+use crate::Message;
 use crate::queue::WeakMessage;
 use crate::time::Deadline;
-use crate::wait::lock;
-use crate::{Message, Queue};
-use std::sync::Mutex;
-use std::time::Duration;
+use crate::wait::{Event, lock};
+use std::sync::{Arc, Mutex};
 
 pub struct Gate {
-    queue: Queue,
+    changed: Arc<Event>,
     state: Mutex<State>,
 }
 
@@ -27,14 +26,14 @@ struct State {
 }
 
 impl Gate {
-    pub fn new(queue: &Queue) -> Self {
-        Self { queue: queue.clone(), state: Mutex::default() }
+    pub fn new(deliveries_changed: Arc<Event>) -> Self {
+        Self { changed: deliveries_changed, state: Mutex::default() }
     }
 
     /// Waits until no suspect is waiting or running. It returns false if the group is stopping.
     pub fn enter_shared(&self, group: &GroupState, messages: &[Message]) -> bool {
-        self.wait(group, |state, lease| {
-            if let Some(until) = state.alone.as_ref().and_then(|alone| in_the_way(alone, lease)) {
+        self.wait(group, |state| {
+            if let Some(until) = state.alone.as_ref().and_then(in_the_way) {
                 return Err(until);
             }
             if state.waiting_suspects > 0 {
@@ -51,9 +50,9 @@ impl Gate {
     /// Waits until no other delivery is in the way. It returns false if the group is stopping.
     pub fn enter_alone(&self, group: &GroupState, suspect: &Message) -> bool {
         lock(&self.state).waiting_suspects += 1;
-        let has_entered = self.wait(group, |state, lease| {
+        let has_entered = self.wait(group, |state| {
             let mut others = state.shared.iter().chain(&state.alone);
-            if let Some(until) = others.find_map(|other| in_the_way(other, lease)) {
+            if let Some(until) = others.find_map(in_the_way) {
                 return Err(until);
             }
             state.shared.clear();
@@ -61,7 +60,7 @@ impl Gate {
             Ok(())
         });
         lock(&self.state).waiting_suspects -= 1;
-        self.queue.deliveries_changed().notify();
+        self.changed.notify();
         has_entered
     }
 
@@ -69,12 +68,12 @@ impl Gate {
     fn wait(
         &self,
         group: &GroupState,
-        try_enter: impl Fn(&mut State, Duration) -> Result<(), Deadline>,
+        try_enter: impl Fn(&mut State) -> Result<(), Deadline>,
     ) -> bool {
         // The first try does not listen, since a listener costs the next notifier a system call.
-        let (changed, mut listening) = (self.queue.deliveries_changed(), None);
+        let (changed, mut listening) = (&self.changed, None);
         while !group.is_stopping() {
-            let Err(until) = try_enter(&mut lock(&self.state), self.queue.lease()) else {
+            let Err(until) = try_enter(&mut lock(&self.state)) else {
                 return true;
             };
             if let Some(since) = listening {
@@ -87,9 +86,10 @@ impl Gate {
 }
 
 /// The latest time until which the delivery is in the way, or `None` if it no longer is.
-fn in_the_way(delivery: &WeakMessage, lease: Duration) -> Option<Deadline> {
+fn in_the_way(delivery: &WeakMessage) -> Option<Deadline> {
     let message =
         delivery.upgrade().filter(|message| !message.is_at_rest() && !message.has_overrun())?;
+    let lease = message.queue().lease();
     let until = message.shown_at().map_or(Deadline::Never, |at| Deadline::At(at).later_by(lease));
     (!until.has_passed()).then_some(until)
 }

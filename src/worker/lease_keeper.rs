@@ -1,133 +1,175 @@
-//! A consumer's last thread. It renews leases, and between renewals it retries the changes that
-//! were set aside because another transaction had locked their message.
+//! The one thread of a store that looks after the leases of all its workers and feeds.
 
 use super::consumer::Consumer;
-use super::overrun;
-use super::thread_group::{GroupState, ThreadGroup};
-use crate::queue::Tried;
-use crate::store::contract::Action;
+use super::thread_group::GroupState;
+use super::{blocked, overrun, renewal};
 use crate::sys::thread;
 use crate::time::Deadline;
-use crate::wait::lock;
-use crate::{Error, Message, Result};
-use std::sync::Arc;
+use crate::wait::{Event, lock};
+use crate::{Result, Store};
+use std::ops::Deref;
+use std::sync::{Arc, Mutex};
 use std::time::Duration;
 
-/// The pause between tries at the messages that are locked.
-const BLOCKED_PAUSE: Duration = Duration::from_millis(50);
+/// The pause before another try at a message that is locked, or at a store that was not reached.
+pub const RETRY_PAUSE: Duration = Duration::from_millis(50);
 /// A shorter cap on a handler makes the keeper look no more often than this one does.
 const SHORTEST_WATCHED_RUN: Duration = Duration::from_millis(60);
 
-/// Adds the keeper to the group. It runs until the other threads have ended and nothing is set aside.
-pub fn spawn(
-    consumer: Arc<Consumer>,
+/// The thread ends when this is dropped, which is after its last consumer.
+pub struct LeaseKeeper {
+    pub agenda: Arc<Agenda>,
+    thread: Option<thread::Thread>,
+}
+
+pub struct Agenda {
+    state: Mutex<State>,
+    changed: Event,
+}
+
+struct State {
+    clients: Vec<Arc<Client>>,
+    next_round: Deadline,
+    is_over: bool,
+}
+
+/// A consumer, as the keeper sees it.
+pub struct Client {
+    consumer: Consumer,
+    group: Arc<GroupState>,
     max_run: Option<Duration>,
-    threads: &mut ThreadGroup,
-) -> Result<()> {
-    threads.spawn("dueq-leases", move |group| {
-        keep(&consumer, group, max_run);
-        if let Err(failure) = finish(&consumer, group) {
+    interval: Duration,
+    /// The keeper holds this lock while it works for the consumer, and does so only while it is true.
+    is_kept: Mutex<bool>,
+}
+
+/// A consumer whose leases are kept. Its threads share this, and the last to end drops it.
+pub struct Kept {
+    client: Arc<Client>,
+    keeper: Arc<LeaseKeeper>,
+}
+
+impl LeaseKeeper {
+    pub fn of(store: &Store) -> Result<Arc<Self>> {
+        store.lease_keeper(|| {
+            let state = State { clients: Vec::new(), next_round: Deadline::Never, is_over: false };
+            let agenda = Arc::new(Agenda { state: Mutex::new(state), changed: Event::default() });
+            let (own, store) = (Arc::clone(&agenda), store.clone());
+            let thread = thread::spawn_for_callbacks("dueq-leases", move || own.run(&store))?;
+            Ok(Self { agenda, thread: Some(thread) })
+        })
+    }
+
+    pub fn keep(
+        self: Arc<Self>,
+        consumer: Consumer,
+        group: &Arc<GroupState>,
+        max_run: Option<Duration>,
+    ) -> Kept {
+        let leases = consumer.queues.iter().map(|queue| queue.lease());
+        let shortest = leases.chain(max_run.map(|run| run.max(SHORTEST_WATCHED_RUN))).min();
+        let client = Arc::new(Client {
+            interval: shortest.unwrap_or(Duration::MAX) / 6,
+            consumer,
+            group: Arc::clone(group),
+            max_run,
+            is_kept: Mutex::new(true),
+        });
+        lock(&self.agenda.state).clients.push(Arc::clone(&client));
+        self.agenda.run_within(client.interval);
+        Kept { client, keeper: self }
+    }
+}
+
+impl Drop for LeaseKeeper {
+    fn drop(&mut self) {
+        lock(&self.agenda.state).is_over = true;
+        self.agenda.changed.notify();
+        if let Some(thread) = self.thread.take_if(|thread| !thread.is_current()) {
+            thread.join(Deadline::Never);
+        }
+    }
+}
+
+impl Agenda {
+    pub fn run_within(&self, wait: Duration) {
+        let (mut state, at) = (lock(&self.state), Deadline::after(wait));
+        if at < state.next_round {
+            state.next_round = at;
+            self.changed.notify();
+        }
+    }
+
+    fn run(&self, store: &Store) {
+        while let Some(clients) = self.wait_for_round() {
+            let interval =
+                clients.iter().map(|client| client.interval).min().unwrap_or(Duration::MAX);
+            let next_round = Deadline::after(interval);
+            self.run_within(interval);
+            for client in &clients {
+                client
+                    .max_run
+                    .inspect(|&max_run| client.visit(|consumer| overrun::watch(consumer, max_run)));
+            }
+            let mut has_more = !renewal::renew_all(store, &clients);
+            for client in clients.iter().filter(|client| client.consumer.leases.blocked_count() > 0)
+            {
+                // It has logged any failure, and what failed stays set aside.
+                client.visit(|consumer| drop(blocked::retry(consumer, next_round)));
+                client.group.changed.notify();
+                has_more = true;
+            }
+            if has_more {
+                self.run_within(RETRY_PAUSE);
+            }
+        }
+    }
+
+    fn wait_for_round(&self) -> Option<Vec<Arc<Client>>> {
+        loop {
+            let (listening, mut state) = (self.changed.listen(), lock(&self.state));
+            if state.is_over {
+                return None;
+            } else if state.next_round.has_passed() {
+                state.next_round = Deadline::Never;
+                return Some(state.clients.clone());
+            }
+            let next_round = state.next_round;
+            drop(state);
+            self.changed.wait(listening, next_round);
+        }
+    }
+}
+
+impl Client {
+    pub fn is_kept(&self) -> bool {
+        *lock(&self.is_kept)
+    }
+
+    /// Does nothing once the consumer has stopped, since its log may then be gone.
+    pub fn visit(&self, work: impl FnOnce(&Consumer)) {
+        let is_kept = lock(&self.is_kept);
+        if *is_kept {
+            self.group.as_member(|| work(&self.consumer));
+        }
+    }
+}
+
+impl Deref for Kept {
+    type Target = Consumer;
+
+    fn deref(&self) -> &Consumer {
+        &self.client.consumer
+    }
+}
+
+impl Drop for Kept {
+    fn drop(&mut self) {
+        let Client { consumer, group, is_kept, .. } = &*self.client;
+        lock(&self.keeper.agenda.state).clients.retain(|other| !Arc::ptr_eq(other, &self.client));
+        *lock(is_kept) = false;
+        if let Err(failure) = blocked::finish(consumer, group) {
             group.give_up_ending(failure);
         }
-    })
-}
-
-fn keep(consumer: &Consumer, group: &GroupState, max_run: Option<Duration>) {
-    let (leases, lease) = (&consumer.leases, consumer.queue.lease());
-    let interval =
-        max_run.map_or(lease, |max_run| lease.min(max_run.max(SHORTEST_WATCHED_RUN))) / 6;
-    let (is_last, mut renew_at) = (|| group.running() == 1, Deadline::after(interval));
-    loop {
-        group.wait_until(renew_at, || is_last() || leases.blocked_count() > 0);
-        if group.wait_until(renew_at.min(Deadline::after(BLOCKED_PAUSE)), is_last) {
-            return;
-        }
-        if renew_at.has_passed() {
-            if let Some(max_run) = max_run {
-                overrun::watch(consumer, max_run);
-            }
-            renew(consumer, &leases.older_than(lease / 3));
-            renew_at = Deadline::after(interval);
-        }
-        // It has logged any failure, and what failed stays set aside.
-        let _ = retry_blocked(consumer, renew_at);
     }
-}
-
-fn renew(consumer: &Consumer, messages: &[Message]) {
-    if messages.is_empty() {
-        return;
-    }
-    let actions: Vec<_> = messages.iter().map(Message::renew_action).collect();
-    let mut results = Vec::new();
-    let _ = consumer.report(consumer.queue.apply_in_parts(&actions, &mut results));
-    for (renewal, tried) in messages.iter().cloned().zip(actions).zip(results) {
-        match tried {
-            Tried::Blocked(_) => lock(&consumer.leases.blocked).push_back(renewal),
-            tried => note_renewal(&renewal.0, &tried),
-        }
-    }
-}
-
-/// A message that has been lost to another receiver, or removed, must not be shown any more.
-fn note_renewal(message: &Message, tried: &Tried) {
-    if matches!(tried, Tried::Lost) && message.shown_at().is_none() {
-        message.mark_ended();
-    }
-}
-
-/// Tries each change once, until the deadline. It gives the store's text if one is still blocked.
-fn retry_blocked(consumer: &Consumer, deadline: Deadline) -> Result<Option<String>> {
-    let (blocked, mut locked_by) = (&consumer.leases.blocked, None);
-    for _ in 0..consumer.leases.blocked_count() {
-        let (message, action) = lock(blocked)[0].clone();
-        if is_renewal(&action) && message.has_overrun() {
-            lock(blocked).pop_front();
-            continue;
-        }
-        match consumer.report(consumer.queue.apply_alone(action.clone())) {
-            Ok(Tried::Blocked(why)) => {
-                lock(blocked).rotate_left(1);
-                locked_by = Some(why);
-            }
-            Ok(tried) => {
-                lock(blocked).pop_front();
-                match is_renewal(&action) {
-                    true => note_renewal(&message, &tried),
-                    false => consumer.note_ending(&message, &action, &tried),
-                }
-            }
-            Err(failure) => {
-                lock(blocked).rotate_left(1);
-                return Err(failure);
-            }
-        }
-        if deadline.has_passed() {
-            break;
-        }
-    }
-    Ok(locked_by)
-}
-
-/// Waits for the endings that are set aside. Once the group is stopping, they have as long as any
-/// call to the store has.
-fn finish(consumer: &Consumer, group: &GroupState) -> Result<()> {
-    lock(&consumer.leases.blocked).retain(|(_, action)| !is_renewal(action));
-    let mut give_up_at = Deadline::Never;
-    while consumer.leases.blocked_count() > 0 {
-        if group.is_stopping() {
-            give_up_at = give_up_at.min(Deadline::after(consumer.queue.store_timeout()));
-        }
-        match retry_blocked(consumer, give_up_at) {
-            Err(failure) if group.is_stopping() => return Err(failure),
-            Ok(Some(why)) if give_up_at.has_passed() => return Err(Error::Unavailable(why)),
-            Ok(None) => {}
-            _ => thread::sleep(BLOCKED_PAUSE),
-        }
-    }
-    Ok(())
-}
-
-fn is_renewal(action: &Action) -> bool {
-    matches!(action, Action::Extend { .. })
 }

@@ -1,15 +1,21 @@
-//! Consuming without blocking the host: on threads of our own, or through a descriptor.
+//! Working without blocking the host: on threads of our own, or through a descriptor.
 
+mod asynchronous;
+mod blocked;
 mod consumer;
 mod feed;
 mod gate;
 mod lease_keeper;
 mod leases;
 mod notices;
+mod outage;
 mod outcome;
 mod overrun;
+mod renewal;
+mod rotation;
 mod thread_group;
 
+pub use asynchronous::{Answer, Async, Completion, MAX_PENDING, MAX_PENDING_BYTES};
 pub use consumer::Log;
 pub use feed::Feed;
 pub use outcome::Outcome;
@@ -18,6 +24,7 @@ use crate::error::try_vec;
 use crate::store::contract::check_size;
 use crate::{DelayQueue, Error, Message, Queue, Result, Timeout};
 use consumer::{Admission, Consumer};
+use std::collections::HashSet;
 use std::panic::{self, AssertUnwindSafe};
 use std::slice;
 use std::sync::Arc;
@@ -26,6 +33,8 @@ use thread_group::ThreadGroup;
 
 /// The most threads of one set of workers.
 pub const MAX_THREADS: usize = 1024;
+/// The most queues of one set of workers.
+pub const MAX_QUEUES: usize = 65_536;
 
 /// Options for [`Workers::on_queue`].
 #[derive(Clone, Copy, Debug)]
@@ -43,7 +52,7 @@ impl From<usize> for WorkersOptions {
     }
 }
 
-/// Threads that run a handler on what falls due. They end when stopped, or when their queue is
+/// Threads that run a handler on what falls due. They end when stopped, or when their queues are
 /// closed. Dropping this stops them, and waits for the handlers that are running.
 pub struct Workers(ThreadGroup);
 
@@ -57,10 +66,20 @@ impl Workers {
         log: Log,
         handler: impl Fn(&Message) -> Outcome + Send + Sync + 'static,
     ) -> Result<Self> {
-        let WorkersOptions { threads: count, max_run } = options.into();
+        Self::on_queues(slice::from_ref(queue), options, log, handler)
+    }
+
+    /// As `on_queue`, for several queues of one store. Those that have messages take turns.
+    pub fn on_queues(
+        queues: &[Queue],
+        options: impl Into<WorkersOptions>,
+        log: Log,
+        handler: impl Fn(&Message) -> Outcome + Send + Sync + 'static,
+    ) -> Result<Self> {
+        let options @ WorkersOptions { threads: count, max_run } = options.into();
         check_threads(count)?;
-        queue.check_may_receive()?;
-        let (consumer, mut threads) = Consumer::new(queue, count > 1, log);
+        check_queues(queues)?;
+        let (consumer, mut threads) = Consumer::start(queues, options, count > 1, log)?;
         let handler = Arc::new(handler);
         for _ in 0..count {
             let (consumer, handler) = (Arc::clone(&consumer), Arc::clone(&handler));
@@ -91,7 +110,7 @@ impl Workers {
                 }
             })?;
         }
-        lease_keeper::spawn(consumer, max_run, &mut threads)?;
+        drop(consumer);
         Ok(Self(threads.start()))
     }
 
@@ -139,6 +158,22 @@ fn run_handler(handler: impl Fn(&Message) -> Outcome, message: &Message) -> Outc
     let outcome = panic::catch_unwind(AssertUnwindSafe(|| handler(message)));
     message.set_in_handler(false);
     outcome.unwrap_or_else(|_| Outcome::Retry(b"the handler panicked".into()))
+}
+
+fn check_queues(queues: &[Queue]) -> Result<()> {
+    check_size(queues.len(), MAX_QUEUES, "count")?;
+    let first = queues.first().ok_or_else(|| Error::Invalid("count must be at least 1".into()))?;
+    let mut names = HashSet::new();
+    for (place, queue) in queues.iter().enumerate() {
+        if !queue.store().is(first.store()) {
+            return Err(Error::Invalid(format!(
+                "queues[{place}] was opened on another store than queues[0]"
+            )));
+        } else if !names.insert(queue.name()) {
+            return Err(Error::Invalid(format!("queues[{place}] has the name of an earlier one")));
+        }
+    }
+    first.check_may_receive()
 }
 
 fn check_threads(count: usize) -> Result<()> {

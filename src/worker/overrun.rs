@@ -9,7 +9,7 @@ use std::time::Duration;
 
 /// Tells the log of each handler that has passed the cap, and of each message that has died of that.
 pub fn watch(consumer: &Consumer, max_run: Duration) {
-    for (message, set_at) in consumer.leases.running() {
+    for message in consumer.leases.running() {
         if message.starts_to_overrun(max_run) {
             (consumer.log)(Err(notices::of_overrun(&message, max_run)));
         } else if message.has_overrun()
@@ -17,7 +17,7 @@ pub fn watch(consumer: &Consumer, max_run: Duration) {
             && !message.was_acked_in_transaction()
             && message.dies_by_lapse()
             && message.own_extension().is_zero()
-            && set_at.elapsed() > consumer.queue.lease()
+            && message.lease_age() > message.queue().lease()
         {
             message.mark_dead_by_lapse();
             consumer.log_death(&message);
@@ -29,11 +29,10 @@ pub fn watch(consumer: &Consumer, max_run: Duration) {
 /// it hangs is known only once it returns or passes the cap.
 pub fn wait_for_earlier_handler(consumer: &Consumer, group: &GroupState, message: &Message) {
     let must_wait = || {
-        let is_earlier =
-            |(other, _): &(Message, _)| is_same(other, message) && !other.has_overrun();
+        let is_earlier = |other: &Message| is_same(other, message) && !other.has_overrun();
         !group.is_stopping() && consumer.leases.running().iter().any(is_earlier)
     };
-    let changed = consumer.queue.deliveries_changed();
+    let changed = message.queue().deliveries_changed();
     while must_wait() {
         let since = changed.listen();
         if must_wait() {
@@ -46,12 +45,13 @@ pub fn wait_for_earlier_handler(consumer: &Consumer, group: &GroupState, message
 /// no second one if that is the last.
 pub fn hangs_threads(consumer: &Consumer, message: &Message, threads: usize) -> bool {
     let mut hung = consumer.leases.running();
-    hung.retain(|(other, _)| other.has_overrun());
-    let own = hung.iter().filter(|(other, _)| is_same(other, message)).count();
+    hung.retain(Message::has_overrun);
+    let own = hung.iter().filter(|other| is_same(other, message)).count();
     own > 1 || (own == 1 && hung.len() + 1 >= threads)
 }
 
 /// A message that is repeated gets a new id, and keeps its key.
 fn is_same(one: &Message, other: &Message) -> bool {
-    one.id() == other.id() || (one.key().is_some() && one.key() == other.key())
+    one.queue_name() == other.queue_name()
+        && (one.id() == other.id() || (one.key().is_some() && one.key() == other.key()))
 }

@@ -4,13 +4,21 @@ use crate::sys::{fork, thread};
 use crate::time::Deadline;
 use crate::wait::Event;
 use crate::{Error, Result, Timeout};
+use std::cell::Cell;
+use std::ptr;
 use std::sync::atomic::{AtomicBool, AtomicUsize, Ordering::SeqCst};
 use std::sync::{Arc, OnceLock};
+
+thread_local! {
+    /// The group for which this thread is working, though it is not one of its own.
+    static SERVED: Cell<*const GroupState> = const { Cell::new(ptr::null()) };
+}
 
 pub struct ThreadGroup {
     pub group: Arc<GroupState>,
     threads: Vec<thread::Thread>,
-    /// It wakes the threads that wait for something other than `group`. It is async-signal-safe.
+    /// It wakes the threads that wait for something other than `group`. If `close` is called from a signal
+    /// handler, it must be async-signal-safe.
     interrupt: Box<dyn Fn() + Send + Sync>,
     generation: u32,
 }
@@ -31,7 +39,14 @@ impl GroupState {
         self.stopping.load(SeqCst)
     }
 
-    pub fn running(&self) -> usize {
+    /// Runs `work` as if on one of the group's threads, so that stopping from there does not wait for itself.
+    pub fn as_member(&self, work: impl FnOnce()) {
+        SERVED.set(self);
+        work();
+        SERVED.set(ptr::null());
+    }
+
+    fn running(&self) -> usize {
         self.running.load(SeqCst)
     }
 
@@ -122,7 +137,8 @@ impl ThreadGroup {
     fn close_and_wait(&self, timeout: Timeout) -> Result<()> {
         self.check_process()?;
         self.close();
-        let is_member = self.threads.iter().any(thread::Thread::is_current);
+        let is_member = ptr::eq(SERVED.get(), &*self.group)
+            || self.threads.iter().any(thread::Thread::is_current);
         let deadline = if is_member { Timeout::ZERO } else { timeout }.start();
         self.group
             .wait_until(deadline, || self.group.running() == 0)

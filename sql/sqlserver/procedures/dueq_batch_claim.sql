@@ -36,13 +36,13 @@ BEGIN
 
         SET @now = dbo.dueq_now();
         SET @next_run_ms = (SELECT MIN(next_ms) FROM dbo.dueq_schedule WITH (READCOMMITTEDLOCK, READPAST) WHERE queue = @queue);
-        EXEC dbo.dueq_allowance @queue, @now, 1, @starts_ms OUTPUT, @allowed OUTPUT, @resumes_ms OUTPUT;
+        EXEC dbo.dueq_allowance @queue, @now, @starts_ms OUTPUT, @allowed OUTPUT, @resumes_ms OUTPUT;
         -- The receivers of a limited queue take turns.
         IF @allowed > 0
         BEGIN
             UPDATE dbo.dueq_setting SET window_count = window_count WHERE queue = @queue;
             SET @now = dbo.dueq_now();
-            EXEC dbo.dueq_allowance @queue, @now, 1, @starts_ms OUTPUT, @allowed OUTPUT, @resumes_ms OUTPUT;
+            EXEC dbo.dueq_allowance @queue, @now, @starts_ms OUTPUT, @allowed OUTPUT, @resumes_ms OUTPUT;
         END;
         IF @allowed < @max
             SET @max = @allowed;

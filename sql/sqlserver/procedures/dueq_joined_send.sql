@@ -30,7 +30,7 @@ BEGIN
                 SET @in_transaction = 0;
             END;
 
-            EXEC dbo.dueq_send_items @queue, @count, @items, @data, @statuses OUTPUT;
+            EXEC dbo.dueq_change_items @queue, @count, @items, @data, @statuses OUTPUT;
             SELECT @statuses AS answer;
             IF @in_transaction = 0
                 COMMIT TRANSACTION;

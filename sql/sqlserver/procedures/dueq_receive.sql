@@ -31,7 +31,7 @@ BEGIN
         EXEC dbo.dueq_new_token @token OUTPUT;
         SET @name = @queue;
         SET @now = dbo.dueq_now();
-        EXEC dbo.dueq_allowance @name, @now, 1, @starts_ms OUTPUT, @allowed OUTPUT, @resumes_ms OUTPUT;
+        EXEC dbo.dueq_allowance @name, @now, @starts_ms OUTPUT, @allowed OUTPUT, @resumes_ms OUTPUT;
         SELECT @status = CASE WHEN @allowed = 0 THEN $(EMPTY) END, @is_counted = CASE WHEN @allowed IS NULL THEN 1 ELSE 0 END;
         IF @status IS NULL
             EXEC dbo.dueq_next_priority @name, @now, @priority OUTPUT;

@@ -6,6 +6,7 @@ use crate::backend::sql_schema::Part;
 use crate::store::contract::{Action, Answers, Change, Committed, Key, Receipt, Status, new_token};
 use crate::{Error, Result};
 use std::collections::HashSet;
+use std::mem;
 
 /// How a change names its message.
 #[derive(PartialEq, Eq, Hash)]
@@ -16,18 +17,24 @@ enum Target<'a> {
 
 impl OdbcConnection {
     /// One statement cannot change a row twice, so no two items of a request name one message. A
-    /// second send or ack is bound to fail, and is answered here. Other changes must go apart.
+    /// second send or ack is bound to fail, and is answered here. Other changes must be mixed or go apart.
     pub(super) fn change(&mut self, changes: &[Change], was_blocked: bool) -> Result<Committed> {
         let (mut request, mut seen, mut procedure) = (Request::default(), HashSet::new(), "");
         let mut known = Vec::with_capacity(changes.len());
-        // These have a procedure of their own, which takes the items one by one.
-        let has_options = changes.iter().any(|change| change.action.has_send_options());
+        let is_mixed = is_mixed(changes);
         for Change { action, .. } in changes {
             let is_repeated =
-                !has_options && target(action).is_some_and(|target| !seen.insert(target));
+                !is_mixed && target(action).is_some_and(|target| !seen.insert(target));
             known.push(match action {
                 _ if !is_repeated => {
                     procedure = add(request.add_item(), action);
+                    match action {
+                        Action::Cancel(_) if is_mixed => _ = request.number("cancels", true),
+                        Action::Reschedule { .. } if is_mixed => {
+                            _ = request.number("reschedules", true)
+                        }
+                        _ => {}
+                    }
                     if was_blocked {
                         request.number("was_blocked", true);
                     }
@@ -42,8 +49,8 @@ impl OdbcConnection {
         }
         if self.server.is_joined() {
             procedure = in_callers_transaction(&changes[0].action);
-        } else if has_options {
-            procedure = "dueq_batch_send_with";
+        } else if is_mixed {
+            procedure = "dueq_batch_mixed";
         }
         let queue = &changes[0].queue;
         let (statuses, _) =
@@ -54,6 +61,15 @@ impl OdbcConnection {
             known.into_iter().map_while(|known| known.or_else(|| outcomes.next())).collect();
         Ok(Committed::Yes(Answers { changes, advanced, claims: Vec::new() }))
     }
+}
+
+/// Whether the batch needs the procedure that takes its items one by one.
+fn is_mixed(changes: &[Change]) -> bool {
+    let (first, mut seen) = (mem::discriminant(&changes[0].action), HashSet::new());
+    changes.iter().any(|Change { action, .. }| match action {
+        Action::Cancel(key) | Action::Reschedule { key, .. } if !seen.insert(key) => true,
+        _ => action.has_send_options() || mem::discriminant(action) != first,
+    })
 }
 
 fn target(action: &Action) -> Option<Target<'_>> {

@@ -7,8 +7,8 @@ use super::server::Server;
 use crate::backend::sql_schema::Part;
 use crate::store::contract::{
     Answers, Batch, Committed, Connection, Counter, CounterChange, CounterKey, CounterTrial,
-    Diagnostic, MAX_PRIORITY, PhaseCount, QueueName, REVISION, Row, ScheduleRow, Selection,
-    Setting,
+    Diagnostic, MAX_PRIORITY, MAX_WATCHED, PhaseCount, QueueName, REVISION, Row, ScheduleRow,
+    Selection, Setting,
 };
 use crate::time::Deadline;
 use crate::{Error, Result};
@@ -131,8 +131,12 @@ impl Connection for OdbcConnection {
         }
     }
 
-    fn next_visible(&mut self, queue: &QueueName) -> Result<Option<i64>> {
-        self.look_next(queue)
+    fn next_visible(&mut self, queues: &[QueueName]) -> Result<Vec<Result<Option<i64>>>> {
+        let mut waits = Vec::with_capacity(queues.len());
+        for queues in queues.chunks(MAX_WATCHED) {
+            waits.extend(self.look_next(queues)?.into_iter().map(Ok));
+        }
+        Ok(waits)
     }
 
     fn select(

@@ -19,10 +19,15 @@ const ROW: [Column; 15] = [
 const SCHEDULE: [Column; 7] = [Integer, Integer, Integer, Integer, Bytes, Bytes, Bytes];
 
 impl OdbcConnection {
-    pub(super) fn look_next(&mut self, queue: &QueueName) -> Result<Option<i64>> {
-        let records =
-            self.look("dueq_look_next", queue.as_bytes(), &Request::single(), &[Integer])?;
-        Ok(records.first().and_then(|record| record.integer(0)))
+    pub(super) fn look_next(&mut self, queues: &[QueueName]) -> Result<Vec<Option<i64>>> {
+        let (mut request, mut waits) = (Request::default(), vec![None; queues.len()]);
+        queues.iter().for_each(|queue| _ = request.add_item().bytes("queue", queue.as_bytes()));
+        for record in self.look("dueq_look_next", b"", &request, &[Integer; 2])? {
+            if let Some(wait) = record.integer(0).and_then(|place| waits.get_mut(place as usize)) {
+                *wait = wait.iter().copied().chain(record.integer(1)).min();
+            }
+        }
+        Ok(waits)
     }
 
     pub(super) fn look_at(

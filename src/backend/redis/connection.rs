@@ -77,7 +77,7 @@ impl RedisConnection {
         parse(answer.map_err(|error| self.explain(&error))?)
     }
 
-    fn explain(&self, error: &RedisError) -> Error {
+    pub(super) fn explain(&self, error: &RedisError) -> Error {
         failure::explain(error, &self.shared.finder.address)
     }
 }
@@ -133,8 +133,8 @@ impl Connection for RedisConnection {
         Ok(Committed::Yes(Answers { changes, claims, advanced: Vec::new() }))
     }
 
-    fn next_visible(&mut self, queue: &QueueName) -> Result<Option<i64>> {
-        self.query(&self.on_queue(Lua::NextVisible, queue, Need::Read))
+    fn next_visible(&mut self, queues: &[QueueName]) -> Result<Vec<Result<Option<i64>>>> {
+        self.look_next(queues)
     }
 
     fn select(

@@ -34,6 +34,11 @@ pub fn unavailable(why: impl ToString) -> RedisError {
     redis::make_extension_error("DUEQUNAVAILABLE".into(), Some(why.to_string()))
 }
 
+/// Whether the server may have said nothing, or may yet say something that a later call would read.
+pub fn is_unanswered(error: &RedisError) -> bool {
+    matches!(error.code(), None | Some("DUEQDOUBT" | "DUEQUNAVAILABLE"))
+}
+
 /// Explains the format, revision and oldest library that a script has refused.
 fn version_refusal(numbers: &str) -> Option<Error> {
     let mut numbers = numbers.split(' ').map_while(|number| number.parse().ok());

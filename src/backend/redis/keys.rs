@@ -27,8 +27,12 @@ pub const VERSION_KEY: &str = "dueq:version";
 /// Carries the name of a queue that has something visible sooner than it had.
 pub const WAKE_CHANNEL: &str = "dueq:wake";
 
-/// The name in braces decides the cluster slot, so any braces in it are escaped.
 pub fn keys_of(queue: &QueueName) -> [Vec<u8>; 13] {
+    some_keys_of(queue, QUEUE_KEYS)
+}
+
+/// The name in braces decides the cluster slot, so any braces in it are escaped.
+pub fn some_keys_of<const N: usize>(queue: &QueueName, suffixes: [&str; N]) -> [Vec<u8>; N] {
     let mut stem = b"dueq:{".to_vec();
     for &byte in queue.as_bytes() {
         match byte {
@@ -36,7 +40,7 @@ pub fn keys_of(queue: &QueueName) -> [Vec<u8>; 13] {
             _ => stem.push(byte),
         }
     }
-    QUEUE_KEYS.map(|suffix| [&stem, &b"}:"[..], suffix.as_bytes()].concat())
+    suffixes.map(|suffix| [&stem, &b"}:"[..], suffix.as_bytes()].concat())
 }
 
 pub fn queue_of(counter_key: &[u8]) -> Option<Vec<u8>> {

@@ -3,6 +3,7 @@
 
 use super::keys::WAKE_CHANNEL;
 use super::{Shared, failure};
+use crate::store::contract::notifier::Notifier;
 use crate::store::contract::{LoginLimit, QueueName};
 use crate::sys::fork::{self, Scope};
 use crate::sys::thread;
@@ -73,7 +74,7 @@ fn listen(shared: &Shared, logins: &dyn LoginLimit, stopped: &AtomicBool) -> Red
         match notices.get_message() {
             Ok(notice) => {
                 let queue = QueueName::new(notice.get_payload_bytes(), "name");
-                queue.iter().for_each(|queue| shared.notifier.of(queue).notify());
+                queue.iter().for_each(|queue| shared.notifier.notify(queue));
             }
             Err(error) if !error.is_timeout() => return Err(error),
             Err(_) if heard_at.elapsed() < QUIET => continue,

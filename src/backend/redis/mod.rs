@@ -9,6 +9,7 @@ mod info;
 mod keys;
 mod listener;
 mod migrator;
+mod next_visible;
 mod node;
 mod pipeline;
 mod replicas;

@@ -1,11 +1,12 @@
 //! Finds the server for a command: directly, through Sentinel, or by the crate's cluster routing.
 
 use super::address::{self, Address, Topology};
+use super::failure;
 use super::info::Endpoint;
 use super::node::Node;
 use super::replicas::Monitored;
 use super::scripts::Need;
-use super::{failure, slots};
+use super::slots::{self, Ranges};
 use crate::StoreOptions;
 use crate::sys::fork_local::ForkLocal;
 use crate::wait::lock;
@@ -21,7 +22,7 @@ const AOF_PATIENCE: Duration = Duration::from_millis(500);
 
 pub enum Route {
     Direct(Box<Node>),
-    Cluster { connection: Box<ClusterConnection<Node>>, masters: Vec<Endpoint> },
+    Cluster { connection: Box<ClusterConnection<Node>>, masters: Vec<Endpoint>, ranges: Ranges },
 }
 
 pub struct Finder {
@@ -114,10 +115,10 @@ impl Finder {
             .get_generic_connection::<Node>()?;
         connection.set_write_timeout(Some(self.timeout))?;
 
-        let masters = masters_of(&mut connection)?;
+        let (masters, ranges) = masters_of(&mut connection)?;
         *lock(&self.masters) =
             masters.iter().map(|(host, port)| self.address.host(host.clone(), *port)).collect();
-        Ok(Route::Cluster { connection: Box::new(connection), masters })
+        Ok(Route::Cluster { connection: Box::new(connection), masters, ranges })
     }
 
     fn hosts(&self) -> Vec<ConnectionAddr> {
@@ -152,8 +153,8 @@ impl Route {
     }
 
     pub fn find_masters_again(&mut self) -> RedisResult<()> {
-        if let Self::Cluster { connection, masters } = self {
-            *masters = masters_of(connection)?;
+        if let Self::Cluster { connection, masters, ranges } = self {
+            (*masters, *ranges) = masters_of(connection)?;
         }
         Ok(())
     }
@@ -165,10 +166,18 @@ impl Route {
         }
     }
 
+    /// The index of the master that had this key when the masters were last found.
+    pub fn master_of(&self, key: &[u8]) -> usize {
+        match self {
+            Self::Direct(_) => 0,
+            Self::Cluster { ranges, .. } => ranges.master_of(key),
+        }
+    }
+
     pub fn ask_master(&mut self, index: usize, command: &Cmd) -> RedisResult<Value> {
         match self {
             Self::Direct(node) => command.query(&mut **node),
-            Self::Cluster { connection, masters } => {
+            Self::Cluster { connection, masters, .. } => {
                 let (host, port) = masters[index].clone();
                 connection.route_command(
                     command,
@@ -179,7 +188,7 @@ impl Route {
     }
 }
 
-fn masters_of(cluster: &mut ClusterConnection<Node>) -> RedisResult<Vec<Endpoint>> {
+fn masters_of(cluster: &mut ClusterConnection<Node>) -> RedisResult<(Vec<Endpoint>, Ranges)> {
     slots::masters(&slots::command().query::<Vec<_>>(cluster)?)
 }
 

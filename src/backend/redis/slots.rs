@@ -3,8 +3,22 @@
 use super::failure;
 use super::info::Endpoint;
 use redis::{Arg, Cmd, RedisResult, Value};
-use std::collections::BTreeSet;
+use std::collections::{BTreeMap, BTreeSet};
 use std::net::IpAddr;
+
+const SLOTS: u16 = 16384;
+
+/// The first slot of each range, and the index of its master.
+pub struct Ranges(BTreeMap<u16, usize>);
+
+impl Ranges {
+    /// For a queue's key, whose slot follows from the name in its braces.
+    pub fn master_of(&self, key: &[u8]) -> usize {
+        let name = key.split(|byte| b"{}".contains(byte)).nth(1).unwrap_or(key);
+        let slot = crc16::State::<crc16::XMODEM>::calculate(name) % SLOTS;
+        self.0.range(..=slot).next_back().map_or(0, |(_, &master)| master)
+    }
+}
 
 pub fn command() -> Cmd {
     redis::cmd("CLUSTER").arg("SLOTS").clone()
@@ -32,7 +46,7 @@ pub fn fill_in_hosts(slots: &mut Value, asked_host: &str) {
 }
 
 /// At least one, and all of them: the queues of a master that was left out would seem not to exist.
-pub fn masters(slots: &[Vec<Value>]) -> RedisResult<Vec<Endpoint>> {
+pub fn masters(slots: &[Vec<Value>]) -> RedisResult<(Vec<Endpoint>, Ranges)> {
     let master = |range: &Vec<Value>| match range.get(2).and_then(Value::as_sequence) {
         Some([Value::BulkString(host), Value::Int(port), ..]) if host != b"?" => {
             Ok((String::from_utf8_lossy(host).into(), *port as u16))
@@ -45,7 +59,14 @@ pub fn masters(slots: &[Vec<Value>]) -> RedisResult<Vec<Endpoint>> {
     if masters.is_empty() {
         return Err(failure::unavailable("no node of the cluster serves a slot"));
     }
-    Ok(masters.into_iter().collect())
+    let range = |range: &Vec<Value>| {
+        let (Value::Int(first), endpoint) = (range.first()?, master(range).ok()?) else {
+            return None;
+        };
+        Some((*first as u16, masters.iter().position(|known| *known == endpoint)?))
+    };
+    let ranges = Ranges(slots.iter().filter_map(range).collect());
+    Ok((masters.into_iter().collect(), ranges))
 }
 
 fn items(value: &mut Value) -> &mut [Value] {

@@ -1,6 +1,7 @@
 //! One connection: its settings, its transactions, and what it does on a full disk.
 
 use super::files::{Demand, Failure, Usage};
+use super::next_visible::LastPoll;
 use super::schema::Allowed;
 use super::session::Session;
 use super::writers::Writers;
@@ -12,6 +13,7 @@ use crate::store::contract::{
 use crate::time::{self, Deadline};
 use crate::{Diagnostic, Error, Result};
 use rusqlite::ErrorCode;
+use std::mem;
 use std::sync::Arc;
 use std::time::Duration;
 
@@ -24,6 +26,7 @@ pub struct SqliteConnection {
     pub session: Session,
     database: Arc<Database>,
     writers: Writers,
+    last_poll: LastPoll,
     page_size: u64,
     deadline: Deadline,
     /// The last call failed only because the file was locked or the disk was full.
@@ -51,6 +54,7 @@ impl SqliteConnection {
             session,
             database,
             writers: Writers::default(),
+            last_poll: LastPoll::default(),
             page_size: 0,
             deadline,
             has_survived: false,
@@ -237,8 +241,11 @@ impl Connection for SqliteConnection {
             .map(Committed::Yes)
     }
 
-    fn next_visible(&mut self, queue: &QueueName) -> Result<Option<i64>> {
-        self.read(|db| look::next_visible(db, queue))
+    fn next_visible(&mut self, queues: &[QueueName]) -> Result<Vec<Result<Option<i64>>>> {
+        let mut last = mem::take(&mut self.last_poll);
+        let waits = self.read(|db| last.next_visible(db, queues));
+        self.last_poll = last;
+        waits
     }
 
     fn select(&mut self, queue: &QueueName, selection: &Selection, _: usize) -> Result<Vec<Row>> {

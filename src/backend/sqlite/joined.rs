@@ -2,6 +2,7 @@
 //! by itself. No statement outlasts a call, so the caller can always close the connection.
 
 use super::location::Location;
+use super::next_visible::LastPoll;
 use super::wake::WakeFile;
 use super::{POLL, change, counter, error, look, schema};
 use crate::store::contract::notifier::Notifier;
@@ -178,8 +179,8 @@ impl Connection for Handle {
         self.write(true, |db| change::apply(db, batch, 0)).map(Committed::Yes)
     }
 
-    fn next_visible(&mut self, queue: &QueueName) -> Result<Option<i64>> {
-        self.with(|db| look::next_visible(db, queue))
+    fn next_visible(&mut self, queues: &[QueueName]) -> Result<Vec<Result<Option<i64>>>> {
+        self.with(|db| LastPoll::default().next_visible(db, queues))
     }
 
     fn select(&mut self, queue: &QueueName, selection: &Selection, _: usize) -> Result<Vec<Row>> {

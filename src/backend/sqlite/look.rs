@@ -9,16 +9,6 @@ use crate::store::contract::{
 use crate::time::unix_millis;
 use rusqlite::{Connection, OptionalExtension};
 
-pub fn next_visible(db: &Connection, queue: &QueueName) -> Result<Option<i64>> {
-    let (queue, now) = (queue.as_bytes(), unix_millis());
-    let allowance = Allowance::read(db, queue, now)?;
-    let mut statement = db.prepare_cached(sql!("next_visible"))?;
-    let values = (queue, Phase::Waiting as i64, Phase::Leased as i64);
-    let message: Option<i64> = statement.query_row(values, |row| row.get(0))?;
-    let delivery = message.map(|time| time.max(allowance.starts_ms()));
-    Ok(delivery.into_iter().chain(allowance.next_run_ms).min().map(|time| time - now))
-}
-
 pub fn select(db: &Connection, queue: &QueueName, selection: &Selection) -> Result<Vec<Row>> {
     // While this statement is open, all the others see one state of the file.
     let mut snapshot = db.prepare_cached(sql!("version"))?;

@@ -21,6 +21,7 @@ mod layout;
 mod location;
 mod look;
 mod migration;
+mod next_visible;
 mod repair;
 mod schedule;
 mod schema;

@@ -2,7 +2,7 @@
 
 use crate::Result;
 use crate::store::contract::{Limit, Setting};
-use rusqlite::Connection;
+use rusqlite::{Connection, Row};
 
 /// What a claim must know of its queue, besides the messages.
 pub struct Allowance {
@@ -15,18 +15,21 @@ pub struct Allowance {
 
 impl Allowance {
     pub fn read(db: &Connection, queue: &[u8], now_ms: i64) -> Result<Self> {
-        Ok(db.prepare_cached(sql!("setting"))?.query_one([queue], |row| {
-            let number = |column| row.get::<_, Option<i64>>(column).map(Option::unwrap_or_default);
-            let limit = Limit { count: number(1)?, per_ms: number(2)? };
-            let is_in_window = (now_ms - number(3)?).abs() < limit.per_ms;
-            let paused_until_ms = number(0)?;
-            Ok(Self {
-                setting: Setting { paused_until_ms, limit, now_ms },
-                next_run_ms: row.get::<_, Option<i64>>(5)?.map(|time| time.max(paused_until_ms)),
-                window_start_ms: if is_in_window { number(3)? } else { now_ms },
-                window_count: if is_in_window { number(4)? } else { 0 },
-            })
-        })?)
+        Ok(db.prepare_cached(sql!("setting"))?.query_one([queue], |row| Self::of(row, now_ms))?)
+    }
+
+    /// The row starts with the columns of `setting.sql`.
+    pub fn of(row: &Row, now_ms: i64) -> rusqlite::Result<Self> {
+        let number = |column| row.get::<_, Option<i64>>(column).map(Option::unwrap_or_default);
+        let limit = Limit { count: number(1)?, per_ms: number(2)? };
+        let is_in_window = (now_ms - number(3)?).abs() < limit.per_ms;
+        let paused_until_ms = number(0)?;
+        Ok(Self {
+            setting: Setting { paused_until_ms, limit, now_ms },
+            next_run_ms: row.get::<_, Option<i64>>(5)?.map(|time| time.max(paused_until_ms)),
+            window_start_ms: if is_in_window { number(3)? } else { now_ms },
+            window_count: if is_in_window { number(4)? } else { 0 },
+        })
     }
 
     /// When deliveries are next allowed.

@@ -4,8 +4,7 @@
 //! futexes an address, and it is made whole again whenever it is opened.
 
 use super::location::{self, Location};
-use crate::store::contract::QueueName;
-use crate::store::contract::notifier::{self, EVENTS, Notifier};
+use crate::store::contract::notifier::{EVENTS, Notifier};
 use crate::sys::file::{self, FileId};
 use crate::sys::fork::{self, Scope};
 use crate::sys::futex;
@@ -48,6 +47,8 @@ impl WakeFile {
         let (id, mut mappings) = (FileId::of(&found), lock(&self.mappings));
         if mappings.last().is_none_or(|(mapped, _)| *mapped != id) {
             let mapping = Mapping::new(&file, 0, LENGTH as usize)?;
+            // Those who sleep on the old file would hear nothing more.
+            (0..EVENTS).for_each(|event| self.notify_event(event));
             self.counters.store(mapping.as_ptr().cast(), Ordering::Release);
             mappings.push((id, mapping));
             // A mapping keeps the locks of its descriptor even after a close, so it shares none.
@@ -56,29 +57,33 @@ impl WakeFile {
         Ok(file)
     }
 
-    fn counter(&self, queue: &QueueName) -> Option<*mut u32> {
+    fn counter(&self, event: usize) -> Option<*mut u32> {
         let counters = self.counters.load(Ordering::Acquire);
-        (!counters.is_null()).then(|| counters.wrapping_add(notifier::event_of(queue)))
+        (!counters.is_null()).then(|| counters.wrapping_add(event))
     }
 }
 
 impl Notifier for WakeFile {
-    fn listen(&self, queue: &QueueName) -> Option<Listening> {
+    fn listen(&self, events: &[usize]) -> Option<Vec<Listening>> {
         let _pass = fork::enter(Scope::Local);
-        let mut count = [0; size_of::<u32>()];
-        let offset = notifier::event_of(queue) * count.len();
-        self.open().and_then(|file| file.read_exact_at(&mut count, offset as u64)).ok()?;
-        Some(Listening(u32::from_ne_bytes(count)))
+        let (file, mut counts) = (self.open().ok()?, [[0; size_of::<u32>()]; EVENTS]);
+        let mut first = counts[0];
+        file.read_exact_at(&mut first, (events[0] * size_of::<u32>()) as u64).ok()?;
+        if events.len() > 1 {
+            file.read_exact_at(counts.as_flattened_mut(), 0).ok()?;
+        }
+        counts[events[0]] = first;
+        Some(events.iter().map(|&event| Listening(u32::from_ne_bytes(counts[event]))).collect())
     }
 
-    fn wait(&self, queue: &QueueName, since: Listening, deadline: Deadline) {
-        if let Some(counter) = self.counter(queue) {
+    fn wait(&self, event: usize, since: Listening, deadline: Deadline) {
+        if let Some(counter) = self.counter(event) {
             futex::wait_at(counter, since.0, deadline.remaining());
         }
     }
 
-    fn notify(&self, queue: &QueueName) {
-        if let Some(counter) = self.counter(queue) {
+    fn notify_event(&self, event: usize) {
+        if let Some(counter) = self.counter(event) {
             // SAFETY: it is in one of the mappings, which last as long as `self`.
             unsafe { futex::increment_and_wake(counter) };
         }

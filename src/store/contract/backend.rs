@@ -17,6 +17,9 @@ use std::ops::RangeInclusive;
 use std::sync::Arc;
 use std::time::Duration;
 
+/// The most queues that one query on a server looks at.
+pub(crate) const MAX_WATCHED: usize = 1024;
+
 /// A store, as named by a URL.
 pub(crate) trait Backend: Send + Sync {
     fn profile(&self) -> Profile;
@@ -60,7 +63,8 @@ impl Profile {
 pub(crate) enum Sharing {
     Everything,
     OneQueue,
-    /// It holds changes with the same kind of action, or claims with the same policy.
+    /// It holds changes with the same kind of action, or claims with the same policy. Sends, cancels
+    /// and reschedules may also be mixed, which is slower.
     OneQueueAndVerb,
 }
 
@@ -84,8 +88,9 @@ pub(crate) trait Connection: Any + Send {
     /// It fails with `Schema` if the store no longer lets this library write.
     fn commit(&mut self, batch: &Batch) -> Result<Committed>;
 
-    /// Milliseconds until a claim would find a message or a schedule that is due: zero or less if it would now.
-    fn next_visible(&mut self, queue: &QueueName) -> Result<Option<i64>>;
+    /// For each queue, the milliseconds until a claim would find a message or a schedule that is due: zero
+    /// or less if it would now. It need not be atomic, and takes one query for up to `MAX_WATCHED` queues.
+    fn next_visible(&mut self, queues: &[QueueName]) -> Result<Vec<Result<Option<i64>>>>;
 
     /// `room` is as in a claim.
     fn select(&mut self, queue: &QueueName, selection: &Selection, room: usize)

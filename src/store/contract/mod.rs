@@ -16,7 +16,7 @@ mod schedule;
 mod setting;
 mod version;
 
-pub(crate) use backend::{Backend, Connection, LoginLimit, Profile, Sharing};
+pub(crate) use backend::{Backend, Connection, LoginLimit, MAX_WATCHED, Profile, Sharing};
 pub use batch::MAX_BATCH;
 pub(crate) use batch::{Answers, Batch, Committed};
 pub(crate) use bytes::{Body, Group, Key, Label, QueueName, Reason, check_size};

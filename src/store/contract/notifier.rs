@@ -4,18 +4,26 @@ use super::bytes::QueueName;
 use crate::time::Deadline;
 use crate::wait::Listening;
 
+/// This event follows that of every queue. It serves a thread that waits for several queues.
+pub(crate) const ANY_QUEUE: usize = 256;
 /// Queues whose names hash alike share an event, which costs them only a needless look.
-pub(crate) const EVENTS: usize = 256;
+pub(crate) const EVENTS: usize = ANY_QUEUE + 1;
 
-/// An event for each queue, used as `Event` is.
+/// Numbered events, used as `Event` is.
 pub(crate) trait Notifier {
-    /// `None` if no notice can be heard just now.
-    fn listen(&self, queue: &QueueName) -> Option<Listening>;
+    /// Listens to the first of `events`, and then to the rest. `None` if no notice can be heard just now.
+    fn listen(&self, events: &[usize]) -> Option<Vec<Listening>>;
 
-    fn wait(&self, queue: &QueueName, since: Listening, deadline: Deadline);
+    fn wait(&self, event: usize, since: Listening, deadline: Deadline);
 
     /// Async-signal-safe.
-    fn notify(&self, queue: &QueueName);
+    fn notify_event(&self, event: usize);
+
+    /// Async-signal-safe.
+    fn notify(&self, queue: &QueueName) {
+        self.notify_event(event_of(queue));
+        self.notify_event(ANY_QUEUE);
+    }
 }
 
 /// Every process that shares the events must agree on this hash, whatever its version.

@@ -56,6 +56,22 @@ impl Store {
         self.retrying(|deadline| self.try_commit(&batch, &mut company, deadline))
     }
 
+    /// One try of `change_unless_blocked`.
+    pub(crate) fn try_changes(
+        &self,
+        changes: Vec<Change>,
+        mut company: Company,
+        deadline: Deadline,
+    ) -> Result<Committed> {
+        let batch = Batch { changes, ..Batch::default() };
+        self.try_once(deadline, || self.try_commit(&batch, &mut company, deadline))
+    }
+
+    /// Whether one commit may change several queues.
+    pub(crate) fn mixes_queues(&self) -> bool {
+        self.0.profile.sharing == Sharing::Everything
+    }
+
     /// Makes one change. `precheck` can end the call between tries.
     pub(crate) fn change(&self, change: Change, precheck: impl Fn() -> Result<()>) -> Result<()> {
         let batch = Batch { changes: vec![change], ..Batch::default() };

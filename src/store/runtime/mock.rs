@@ -114,7 +114,7 @@ impl Connection for Session {
         refuse()
     }
 
-    fn next_visible(&mut self, _: &QueueName) -> Result<Option<i64>> {
+    fn next_visible(&mut self, _: &[QueueName]) -> Result<Vec<Result<Option<i64>>>> {
         refuse()
     }
 

@@ -9,13 +9,16 @@ mod migrate;
 #[cfg(test)]
 pub(crate) mod mock;
 mod notifier;
+mod poller;
 mod pool;
+mod watch;
 
 pub(crate) use batcher::{Batcher, Load};
 pub(crate) use commit::Company;
 pub use migrate::Progress;
 pub(crate) use migrate::{Report, migrate};
 pub(crate) use notifier::LocalNotifier;
+pub(crate) use watch::{FAILURE_PAUSE, Interval, Watch};
 
 use super::contract::notifier::Notifier;
 use super::contract::{
@@ -27,14 +30,17 @@ use crate::time::Deadline;
 use crate::wait::{Turn, lock};
 use crate::{Error, Result};
 use joined::Joined;
+use poller::Poller;
 use pool::{Access, Pool};
+use std::any::Any;
 use std::cell::Cell;
+use std::collections::HashMap;
 use std::ops::RangeInclusive;
 use std::sync::{Arc, Mutex, Weak};
 use std::time::{Duration, Instant};
 
 /// The pauses between tries at a store that cannot be reached.
-const RETRY_PAUSES: RangeInclusive<Duration> =
+pub(crate) const RETRY_PAUSES: RangeInclusive<Duration> =
     Duration::from_millis(2)..=Duration::from_millis(200);
 
 /// A place where queues and order numbers live. Clones share its connections.
@@ -51,7 +57,10 @@ struct Shared {
     batcher: commit::CommitBatcher,
     /// Calls that wait for a locked row take turns to try, so that they use one connection in all.
     blocked_turn: Turn,
-    turns: Mutex<Vec<(QueueName, Weak<Turn>)>>,
+    turns: Mutex<HashMap<QueueName, Weak<Turn>>>,
+    poller: Poller,
+    /// The keeper of the workers' leases, and the fork generation in which it was made.
+    lease_keeper: Mutex<Option<(u32, Weak<dyn Any + Send + Sync>)>>,
 }
 
 impl Store {
@@ -84,6 +93,8 @@ impl Store {
             batcher: Batcher::default(),
             blocked_turn: Turn::default(),
             turns: Mutex::default(),
+            poller: Poller::default(),
+            lease_keeper: Mutex::default(),
         }))
     }
 
@@ -175,8 +186,7 @@ impl Store {
         }
     }
 
-    /// Repeats `attempt` while it certainly did nothing, within the store's timeout. Each
-    /// attempt has the fork pass that `try_read`, `try_write` and a batcher need.
+    /// Repeats `attempt`, each time as by `try_once`, while it certainly did nothing and the store's timeout allows.
     pub(crate) fn retrying<T>(&self, attempt: impl FnMut(Deadline) -> Result<T>) -> Result<T> {
         self.retrying_with(|_| Ok(()), attempt)
     }
@@ -224,8 +234,7 @@ impl Store {
             let started = Instant::now();
             // A try that has too little time left would only end in doubt.
             let needed = || pause + started.elapsed() + self.0.timeout / 10;
-            let pass = fork::enter_by(self.0.profile.scope(), deadline);
-            let result = pass.and_then(|_pass| attempt(deadline));
+            let result = self.try_once(deadline, || attempt(deadline));
             drop(guard);
             match result {
                 Err(Error::Unavailable(_)) if deadline.remaining() > needed() => {
@@ -235,6 +244,15 @@ impl Store {
                 result => return result,
             }
         }
+    }
+
+    /// Runs `attempt` with the fork pass that `try_read`, `try_write` and a batcher need.
+    pub(crate) fn try_once<T>(
+        &self,
+        deadline: Deadline,
+        attempt: impl FnOnce() -> Result<T>,
+    ) -> Result<T> {
+        fork::enter_by(self.0.profile.scope(), deadline).and_then(|_pass| attempt())
     }
 
     /// How long one call may take, with its retries.
@@ -247,26 +265,37 @@ impl Store {
         self.0.backend.notifier()
     }
 
-    /// Readies the notifier for a wait, and says how often to poll in case a notice is lost.
-    pub(crate) fn prepare_to_wait(&self) -> RangeInclusive<Duration> {
-        self.0.backend.expect_notices(self.0.pool.clone());
-        self.0.profile.poll.clone()
-    }
-
     /// Gives the turn to watch `queue`. All the queue's handles on this store share it.
     pub(crate) fn turn(&self, queue: &QueueName) -> Arc<Turn> {
         let _pass = fork::enter(Scope::Local);
         let mut turns = lock(&self.0.turns);
-        turns.retain(|(_, turn)| turn.strong_count() > 0);
-        turns
-            .iter()
-            .filter(|(name, _)| name == queue)
-            .find_map(|(_, turn)| turn.upgrade())
-            .unwrap_or_else(|| {
-                let turn = Arc::default();
-                turns.push((queue.clone(), Arc::downgrade(&turn)));
-                turn
-            })
+        turns.get(queue).and_then(Weak::upgrade).unwrap_or_else(|| {
+            // As many opens as there are turns left come before the next sweep.
+            if turns.len() == turns.capacity() {
+                turns.retain(|_, turn| turn.strong_count() > 0);
+                let live = turns.len();
+                turns.reserve(live);
+            }
+            let turn = Arc::default();
+            turns.insert(queue.clone(), Arc::downgrade(&turn));
+            turn
+        })
+    }
+
+    /// Gives this process's one keeper of leases, and has `start` make it if there is none.
+    pub(crate) fn lease_keeper<T: Any + Send + Sync>(
+        &self,
+        start: impl FnOnce() -> Result<T>,
+    ) -> Result<Arc<T>> {
+        let _pass = fork::enter(Scope::Local);
+        let mut slot = lock(&self.0.lease_keeper);
+        let own = slot.as_ref().filter(|(generation, _)| *generation == fork::generation());
+        if let Some(keeper) = own.and_then(|(_, keeper)| keeper.upgrade()?.downcast().ok()) {
+            return Ok(keeper);
+        }
+        let keeper = Arc::new(start()?);
+        *slot = Some((fork::generation(), Arc::downgrade(&keeper) as _));
+        Ok(keeper)
     }
 
     pub(crate) fn is(&self, other: &Self) -> bool {

@@ -1,7 +1,6 @@
 //! Wakes the receivers of one process.
 
-use crate::store::contract::QueueName;
-use crate::store::contract::notifier::{EVENTS, Notifier, event_of};
+use crate::store::contract::notifier::{EVENTS, Notifier};
 use crate::time::Deadline;
 use crate::wait::{Event, Listening};
 
@@ -17,22 +16,18 @@ impl LocalNotifier {
     pub fn notify_all(&self) {
         self.0.iter().for_each(Event::notify);
     }
-
-    pub fn of(&self, queue: &QueueName) -> &Event {
-        &self.0[event_of(queue)]
-    }
 }
 
 impl Notifier for LocalNotifier {
-    fn listen(&self, queue: &QueueName) -> Option<Listening> {
-        Some(self.of(queue).listen())
+    fn listen(&self, events: &[usize]) -> Option<Vec<Listening>> {
+        Some(events.iter().map(|&event| self.0[event].listen()).collect())
     }
 
-    fn wait(&self, queue: &QueueName, since: Listening, deadline: Deadline) {
-        self.of(queue).wait(since, deadline);
+    fn wait(&self, event: usize, since: Listening, deadline: Deadline) {
+        self.0[event].wait(since, deadline);
     }
 
-    fn notify(&self, queue: &QueueName) {
-        self.of(queue).notify();
+    fn notify_event(&self, event: usize) {
+        self.0[event].notify();
     }
 }

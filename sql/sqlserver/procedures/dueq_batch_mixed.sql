@@ -1,6 +1,7 @@
--- As dueq_batch_send, with more fields, each optional: group, priority and replaces. Two items may have one key.
+-- Sends, cancels and reschedules, one by one, so two items may have one key. Each has the fields of its verb's own
+-- procedure. A cancel also has cancels, and a reschedule has reschedules. A send may have group, priority and replaces.
 -- Part: queues
-CREATE PROCEDURE dbo.dueq_batch_send_with
+CREATE PROCEDURE dbo.dueq_batch_mixed
     @library BIGINT, @queue VARBINARY($(MAX_NAME)), @count BIGINT, @items VARBINARY(MAX), @data VARBINARY(MAX)
 AS
 BEGIN
@@ -13,7 +14,7 @@ BEGIN
         BEGIN TRANSACTION;
         EXEC dbo.dueq_check_library @library, @count;
 
-        EXEC dbo.dueq_send_items @queue, @count, @items, @data, @statuses OUTPUT;
+        EXEC dbo.dueq_change_items @queue, @count, @items, @data, @statuses OUTPUT;
         SELECT @statuses AS answer;
         COMMIT TRANSACTION;
     END TRY
