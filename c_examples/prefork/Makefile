@@ -5,6 +5,6 @@ CFLAGS ?= -O2 -Wall -Wextra -Wpedantic -Werror
 SOURCES = main.c ../database.c $(filter-out %/main.c,$(wildcard ../shop/*.c))
 DUEQ_LIBS = $(patsubst -ldueq,-l:libdueq.a,$(shell pkg-config --static --libs dueq))
 
-$(OUT)/prefork_shop: $(SOURCES) ../shop/shop.h ../database.h
+$(OUT)/prefork_shop: $(SOURCES) $(wildcard ../shop/*.h) ../database.h
 	mkdir -p $(OUT)
 	$(CC) $(CFLAGS) $(shell pkg-config --cflags dueq) $(SOURCES) $(DUEQ_LIBS) -lsqlite3 -lodbc -o $@

@@ -3,18 +3,10 @@
 #define SHOP_H
 
 #include "../database.h"
+#include "traffic.h"
 
 /* Time is shrunk: a minute takes 100 ms, so an order has 3 s to be paid. */
 enum { MINUTE_MS = 100, DEADLINE_MS = 30 * MINUTE_MS };
-
-/* traffic.c: the customers. */
-typedef struct {
-    char city[7];
-    long pays_after_s; /* -1 for never */
-} Customer;
-
-Customer *read_customers(const char *path, int *count);
-Customer *invent_customers(int *count);
 
 /* A way to place, pay and expire orders. Customers are known by their index. Paying and expiring
  * say whether they took effect. Expiring also ends the delivery. */

@@ -1,5 +1,7 @@
 /* Customers to replay, read from a file or made up. */
-#include "shop.h"
+#include "traffic.h"
+#include <stdio.h>
+#include <stdlib.h>
 #include <string.h>
 
 static Customer *append(Customer *customers, int *count, Customer customer)

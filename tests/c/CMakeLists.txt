@@ -37,6 +37,7 @@ function(script_test name)
   add_test(NAME ${name} COMMAND ${scratch} ${CMAKE_CURRENT_SOURCE_DIR}/${name}.sh ${dueq_DIR}/../../..)
 endfunction()
 
+c_test(asynchronous sqlite:test.db)
 c_test(bad_arguments sqlite:test.db)
 c_test(calls sqlite:test.db)
 c_test(cancellation sqlite:test.db)

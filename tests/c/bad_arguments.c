@@ -315,6 +315,70 @@ static void orders(dueq_store *store)
     dueq_orders_free(NULL);
 }
 
+static int ignore(void *context, dueq_message *message, char *reason, size_t reason_size)
+{
+    (void)context, (void)message, (void)reason, (void)reason_size;
+    return DUEQ_DONE;
+}
+
+static void asynchronous(dueq_store *store, dueq_queue *queue, const char *url)
+{
+    dueq_outgoing message = {item, sizeof item, NULL, 0, 0};
+    dueq_completion done = {0};
+    dueq_sequence *sequence;
+    dueq_workers *workers;
+    dueq_queue *foreign;
+    dueq_orders *orders;
+    dueq_async *async;
+    dueq_store *other;
+    int fd;
+
+    OK(dueq_store_open(url, NULL, &other));
+    foreign = new_queue(other, NULL);
+    OK(dueq_orders_open(store, NULL, &orders));
+    OK(dueq_sequence_open(other, "foreign", NULL, &sequence));
+    MAKES_NO(workers, dueq_queues_work(NULL, 1, ignore, NULL, NULL, &workers), DUEQ_INVALID, "queues");
+    INVALID(dueq_queues_work(&queue, 0, ignore, NULL, NULL, &workers), "count");
+    TOO_LARGE(dueq_queues_work(&queue, SIZE_MAX, ignore, NULL, NULL, &workers), "count");
+    INVALID(dueq_queues_work(&queue, 1, NULL, NULL, NULL, &workers), "callback");
+    INVALID(dueq_queues_work((dueq_queue *[]){queue, NULL}, 2, ignore, NULL, NULL, &workers), "one of queues");
+    INVALID(dueq_queues_work((dueq_queue *[]){queue, queue}, 2, ignore, NULL, NULL, &workers), "queues[1] has the name");
+    INVALID(dueq_queues_work((dueq_queue *[]){queue, foreign}, 2, ignore, NULL, NULL, &workers), "another store");
+
+    INVALID(dueq_async_new(store, 1, NULL), "async");
+    MAKES_NO(async, dueq_async_new(NULL, 1, &async), DUEQ_INVALID, "store");
+    MAKES_NO(async, dueq_async_new(store, SIZE_MAX, &async), DUEQ_TOO_LARGE, "max_pending");
+    OK(dueq_async_new(store, 1, &async));
+    INVALID(dueq_async_send(NULL, queue, &message, NULL, NULL), "async");
+    INVALID(dueq_async_send(async, NULL, &message, NULL, NULL), "queue");
+    INVALID(dueq_async_send(async, foreign, &message, NULL, NULL), "another store");
+    INVALID(dueq_async_send(async, queue, NULL, NULL, NULL), "message");
+    INVALID(dueq_async_send(async, queue, &message, &(dueq_send_options){0}, NULL), "size");
+    TOO_LARGE(dueq_async_send(async, queue, &(dueq_outgoing){item, SIZE_MAX, NULL, 0, 0}, NULL, NULL), "body_len");
+    INVALID(dueq_async_cancel(async, queue, NULL, NULL), "key");
+    TOO_LARGE(dueq_async_cancel(async, queue, too_long, NULL), "key");
+    INVALID(dueq_async_reschedule(async, queue, "key", 0, 64, NULL), "flags");
+    INVALID(dueq_async_reschedule_at(async, queue, "key", INT64_MAX, 0, NULL), "9999");
+    INVALID(dueq_async_order(async, NULL, "1", "110100", "0001", NULL), "orders");
+    INVALID(dueq_async_order(async, orders, "1", "1101", "0001", NULL), "city");
+    INVALID(dueq_async_sequence(async, NULL, NULL), "sequence");
+    INVALID(dueq_async_sequence(async, sequence, NULL), "another store");
+    INVALID(dueq_async_fd(NULL, &fd), "async");
+    INVALID(dueq_async_fd(async, NULL), "fd");
+    INVALID(dueq_async_next(async, DUEQ_FOREVER, NULL), "completion");
+    INVALID(dueq_async_next(async, DUEQ_FOREVER, &done), "completion->size");
+    INVALID(dueq_async_stop(NULL, 0), "async");
+    OK(dueq_async_stop(async, DUEQ_FOREVER));
+    done.size = sizeof done;
+    EXPECT_STATUS(dueq_async_next(async, 0, &done), DUEQ_CLOSED);
+    OK(dueq_async_free(async));
+    OK(dueq_async_free(NULL));
+    dueq_sequence_free(sequence);
+    dueq_orders_free(orders);
+    dueq_queue_free(foreign);
+    dueq_store_free(other);
+}
+
 int main(int argc, char **argv)
 {
     dueq_store *store = open_store(argc, argv);
@@ -333,6 +397,7 @@ int main(int argc, char **argv)
     workers(queue);
     feeds(queue);
     orders(store);
+    asynchronous(store, queue, argv[1]);
     dueq_queue_free(queue);
     dueq_store_free(store);
     return 0;

@@ -8,8 +8,10 @@ mod support;
 
 mod command;
 mod conformance;
+mod event_loop;
 mod formats;
 mod network;
+mod network_loops;
 mod network_programs;
 mod odbc;
 mod order_events;

@@ -1,4 +1,4 @@
-//! The shop example, on each store that keeps order numbers.
+//! The shop example, and the other programs that need a store that keeps order numbers.
 
 use crate::programs::program;
 use crate::support::{Target, eventually, ms, output_of};
@@ -37,6 +37,12 @@ fn start_afresh(target: &dyn Target) -> Orders {
 
 cases! {
     on dyn Target;
+
+    fn the_asynchronous_c_calls_work(target) {
+        let _owned = target.own_counters();
+        start_afresh(target);
+        assert_eq!(crate::programs::run("tests/asynchronous", target), "");
+    }
 
     fn the_prefork_daemon_settles_every_order_and_stops_on_sigterm(target) {
         let (_owned, directory) = (target.own_counters(), TempDir::new().unwrap());

@@ -29,6 +29,7 @@ struct State {
     /// A fault, and how many packets in either direction pass before it.
     armed: Option<(Fault, usize)>,
     silent: bool,
+    is_held: bool,
     latency: Duration,
     /// How many more bytes from the server pass before a cut.
     answer_bytes: Option<usize>,
@@ -89,6 +90,14 @@ impl Proxy {
         self.state.lock().unwrap().latency = latency;
     }
 
+    /// Passes no packet on until `during` ends, and loses none.
+    #[allow(dead_code, reason = "the fault harness does not use it")]
+    pub fn hold_while(&self, during: impl FnOnce()) {
+        self.state.lock().unwrap().is_held = true;
+        during();
+        self.state.lock().unwrap().is_held = false;
+    }
+
     pub fn connections(&self) -> usize {
         self.state.lock().unwrap().connections.iter().filter(|ends| ends.strong_count() > 0).count()
     }
@@ -114,6 +123,9 @@ fn forward(mut from: &TcpStream, mut to: &TcpStream, is_answer: bool, state: &Mu
     while let Ok(length @ 1..) = from.read(&mut packet) {
         let latency = state.lock().unwrap().latency;
         thread::sleep(latency);
+        while state.lock().unwrap().is_held {
+            thread::sleep(super::ms(1));
+        }
         if let Some(allowed) = is_answer.then(|| state.lock().unwrap().cut_within(length)).flatten()
         {
             let _ = to.write_all(&packet[..allowed]);

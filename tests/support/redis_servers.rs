@@ -109,6 +109,10 @@ impl Target for Redis {
         }));
     }
 
+    fn server(&self) -> Option<&Server> {
+        Some(&self.0)
+    }
+
     fn rerouted(&self, through: u16) -> (u16, String) {
         (self.0.port, format!("redis://127.0.0.1:{through}"))
     }

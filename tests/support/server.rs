@@ -41,6 +41,18 @@ impl Server {
         }
     }
 
+    /// Stops the process until `during` ends, with its connections left open.
+    #[allow(dead_code, reason = "the fault harness does not use it")]
+    pub fn stop_while(&self, during: impl FnOnce()) {
+        let running = self.process.lock().unwrap();
+        let process = running.1.as_ref().unwrap().id() as i32;
+        // SAFETY: it is our own child, and the lock keeps it from being waited for.
+        let signal = |signal| assert_eq!(unsafe { libc::kill(process, signal) }, 0);
+        signal(libc::SIGSTOP);
+        during();
+        signal(libc::SIGCONT);
+    }
+
     /// Kills it if it runs, starts it, and waits until it listens.
     pub fn restart(&self) {
         self.kill();

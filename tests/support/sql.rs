@@ -128,6 +128,10 @@ impl Target for Sql {
         Some(Own::odbc(&self.url(), self.dialect))
     }
 
+    fn server(&self) -> Option<&Server> {
+        self.server.as_deref()
+    }
+
     fn rerouted(&self, through: u16) -> (u16, String) {
         let port = loopback_port(&self.admin).unwrap();
         let url = self.url().replacen(&format!("={port}"), &format!("={through}"), 1);

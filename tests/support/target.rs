@@ -1,6 +1,6 @@
 //! A store under test. Tests share it, each with queues of its own.
 
-use super::Own;
+use super::{Own, Server};
 use dueq::{Queue, QueueOptions, Store, StoreOptions};
 use std::sync::{Mutex, MutexGuard, PoisonError};
 use std::time::Duration;
@@ -19,6 +19,12 @@ pub trait Target: Send + Sync {
 
     /// A program's own connection to the store's database, if it has one.
     fn connect(&self) -> Option<Own> {
+        None
+    }
+
+    /// Its one server, if the tests started that.
+    #[allow(dead_code, reason = "the fault harness does not use it")]
+    fn server(&self) -> Option<&Server> {
         None
     }
 

@@ -142,7 +142,8 @@ fn number_deliveries(operations: &mut [Operation]) {
 fn check_call(op: &Operation, history: &History) -> Option<Rule> {
     // A receive that waits may claim, look and claim again. After a claim it may look for a run, send it and claim.
     let receive_trips = if history.has_groups { 9 } else { 3 };
-    let allowed = history.deadline * if op.kind == Kind::Receive { receive_trips } else { 1 };
+    let allowed =
+        history.deadline * if op.kind == Kind::Receive { receive_trips } else { op.round_trips };
     let paused = || {
         let own = history.pauses.iter().filter(|(process, _)| *process == op.process);
         own.map(|(_, pause)| pause.end.min(op.end).saturating_sub(pause.start.max(op.start)))

@@ -3,14 +3,15 @@
 //! When its standard input ends, the faults are over. Each thread then goes on until it has
 //! acknowledged a message, which shows that the handles work again.
 
+use crate::async_client::BURST;
 use crate::delivery_client::{self, FIRST_RUN, RUN_BODY};
 use crate::history::{Answer, Kind, Operation, Recorder};
 use crate::host;
 use crate::joined::Caller;
 use crate::support::{in_threads, ms};
 use dueq::{
-    Dialect, Due, Error, Message, Orders, OrdersOptions, Outgoing, Queue, QueueOptions, Sequence,
-    SequenceOptions, Store, StoreOptions,
+    Async, Dialect, Due, Error, Message, Orders, OrdersOptions, Outgoing, Queue, QueueOptions,
+    Sequence, SequenceOptions, Store, StoreOptions,
 };
 use fastrand::Rng;
 use std::collections::VecDeque;
@@ -91,9 +92,14 @@ pub fn run(arguments: &[String]) {
         };
         let (joins, mut caller) = (thread < joining.parse().unwrap(), None);
         let level = ["REPEATABLE READ", "READ COMMITTED"][thread % 2];
+        let background =
+            (thread == 0 && !has_groups).then(|| persist(|| Async::new(&store, BURST)));
         while !faults_are_over.load(Relaxed) {
             let _calling = calls.read().unwrap();
-            client.step(&orders, &daily);
+            match &background {
+                Some(calls) if client.random.u8(..12) == 0 => client.burst(calls, &orders, &daily),
+                _ => client.step(&orders, &daily),
+            }
             if joins {
                 let connected =
                     caller.or_else(|| Caller::connect(url, dialect_of(url), name, level));
@@ -269,12 +275,15 @@ fn take_daily_number(recorder: &mut Recorder, daily: &Sequence) {
 /// `take` gives a key and a number.
 fn record_number(recorder: &mut Recorder, take: impl FnOnce() -> dueq::Result<(u64, u64)>) {
     recorder.record(vec![Operation::new(Kind::Order, 0, 0)], |operations| {
-        let taken = take();
-        // No fault here takes a counter back.
-        let went_back = matches!(&taken, Err(Error::Store(why)) if why.contains("went back"));
-        operations[0].answer = if went_back { Answer::Wrong } else { Answer::of(&taken) };
-        operations[0].subject = taken.map_or(0, |(key, number)| key * 100_000_000 + number);
+        note_number(&mut operations[0], take())
     });
+}
+
+pub fn note_number(operation: &mut Operation, taken: dueq::Result<(u64, u64)>) {
+    // No fault here takes a counter back.
+    let went_back = matches!(&taken, Err(Error::Store(why)) if why.contains("went back"));
+    operation.answer = if went_back { Answer::Wrong } else { Answer::of(&taken) };
+    operation.subject = taken.map_or(0, |(key, number)| key * 100_000_000 + number);
 }
 
 /// Odd serial numbers have no key, so that only dueq could keep them from being stored twice.

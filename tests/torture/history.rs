@@ -51,7 +51,7 @@ const KINDS: [Kind; 11] = [
 ];
 const ANSWERS: [Answer; 5] =
     [Answer::Done, Answer::NotDone, Answer::Unknown, Answer::Unfit, Answer::Wrong];
-const RECORD: usize = 10 * 8;
+const RECORD: usize = 11 * 8;
 
 /// What one call did to one message. Times are microseconds on the host's monotonic clock.
 #[derive(Clone, Copy, Debug)]
@@ -66,6 +66,8 @@ pub struct Operation {
     pub receipt: u64,
     /// The delay or lease that it asked for.
     pub wait: u64,
+    /// How many times the store's timeout it may take.
+    pub round_trips: u64,
     pub start: u64,
     /// Zero if the call never returned.
     pub end: u64,
@@ -82,6 +84,7 @@ impl Operation {
             attempt: 0,
             receipt: 0,
             wait,
+            round_trips: 1,
             start: 0,
             end: 0,
             process: 0,
@@ -162,6 +165,7 @@ impl Recorder {
                 op.attempt,
                 op.receipt,
                 op.wait,
+                op.round_trips,
                 start,
                 end,
             ]
@@ -197,22 +201,36 @@ pub fn read(directory: &Path) -> (Vec<Operation>, u64) {
         }
         for before_and_after in groups.chunks(2) {
             calls += 1;
-            operations.extend(before_and_after.last().unwrap().iter().map(|record| {
-                let [_, kind, answer, subject, id, attempt, receipt, wait, start, end] =
-                    std::array::from_fn(|index| word(record, index));
-                Operation {
-                    kind: KINDS[kind as usize],
-                    answer: ANSWERS[answer as usize],
-                    subject,
-                    id,
-                    attempt,
-                    receipt,
-                    wait,
-                    start,
-                    end,
-                    process,
-                }
-            }));
+            operations.extend(
+                before_and_after.last().unwrap().iter().map(|record| {
+                    let [
+                        _,
+                        kind,
+                        answer,
+                        subject,
+                        id,
+                        attempt,
+                        receipt,
+                        wait,
+                        round_trips,
+                        start,
+                        end,
+                    ] = std::array::from_fn(|index| word(record, index));
+                    Operation {
+                        kind: KINDS[kind as usize],
+                        answer: ANSWERS[answer as usize],
+                        subject,
+                        id,
+                        attempt,
+                        receipt,
+                        wait,
+                        round_trips,
+                        start,
+                        end,
+                        process,
+                    }
+                }),
+            );
         }
     }
     (operations, calls)

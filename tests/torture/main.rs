@@ -8,6 +8,7 @@
 mod support;
 
 mod accidents;
+mod async_client;
 mod checker;
 mod checker_cases;
 mod client;

@@ -1,12 +1,14 @@
 //! The behaviour that every store must show.
 
 mod admin;
+pub mod asynchronous;
 pub mod concurrency;
 mod controls;
 pub mod groups;
 pub mod joined;
 pub mod joined_delivery;
 mod leases;
+pub mod many_queues;
 mod model;
 mod orders;
 mod priorities;
@@ -33,6 +35,8 @@ pub const QUEUES: &[Cases<dyn Target>] = &[
     retries::CASES,
     controls::CASES,
     schedules::CASES,
+    asynchronous::CASES,
+    many_queues::CASES,
     concurrency::CASES,
     model::CASES,
     crate::command::CASES,
@@ -40,8 +44,12 @@ pub const QUEUES: &[Cases<dyn Target>] = &[
 ];
 
 /// For a store that keeps counters.
-pub const NUMBERS: &[Cases<dyn Target>] =
-    &[orders::CASES, sequences::CASES, crate::command::WITH_COUNTERS];
+pub const NUMBERS: &[Cases<dyn Target>] = &[
+    orders::CASES,
+    sequences::CASES,
+    asynchronous::of_numbers::CASES,
+    crate::command::WITH_COUNTERS,
+];
 
 pub const ONLY_LATER: RescheduleOptions =
     RescheduleOptions { only_later: true, even_retrying: false };

@@ -136,7 +136,7 @@ cases! {
         session.run("ANALYZE TABLE dueq_message");
         for call in [
             request("dueq_batch_claim", claim),
-            request("dueq_look_next", ""),
+            request("dueq_look_next", r#""queue_at":1,"queue_size":5"#).replace("'')", "'queue')"),
             request("dueq_look_list", r#""phase":3,"lapsed":1,"after_ms":-1,"after_id":0,"max":5"#),
             request("dueq_look_queues", ""),
             "CALL dueq_receive('queue', NULL, NULL, @status)".into(),
@@ -145,7 +145,7 @@ cases! {
             session.run("FLUSH STATUS");
             session.run(&call);
             let status = if session.run("SELECT VERSION()")[0].contains("MariaDB") { "information_schema" } else { "performance_schema" };
-            let reads = session.run(&format!("SELECT SUM(variable_value) < 1500 FROM {status}.session_status WHERE variable_name IN ('Handler_read_next', 'Handler_icp_attempts')"));
+            let reads = session.run(&format!("SELECT SUM(variable_value) < 1500 FROM {status}.session_status WHERE variable_name IN ('Handler_read_next', 'Handler_read_prev', 'Handler_icp_attempts')"));
             assert_eq!(reads, ["1"], "{call}");
         }
     }

@@ -3,11 +3,12 @@
 //! Each test keeps the lock until the other messages are done, so a call that waits fails it.
 
 use crate::conformance::joined::Caller;
+use crate::conformance::{asynchronous, send_alike};
 use crate::support::sql::{Session, Sql};
 use crate::support::{EVENTUALLY, HOUR, Target, eventually, ms, unique_name};
 use dueq::{
-    Due, Error, Feed, Message, Outcome, Queue, QueueOptions, Sequence, SequenceOptions, State,
-    StoreOptions, Timeout, Workers,
+    Async, Due, Error, Feed, Message, Outcome, Queue, QueueOptions, Sequence, SequenceOptions,
+    State, StoreOptions, Timeout, Workers,
 };
 use std::sync::atomic::{AtomicBool, AtomicUsize, Ordering::SeqCst};
 use std::sync::{Arc, Mutex};
@@ -179,6 +180,44 @@ cases! {
             session.run("UNLOCK TABLES");
             assert!(has_ended.is_ok());
             assert_fails!(purge.join().unwrap(), Unavailable, "200 messages stayed locked");
+        });
+    }
+
+    fn a_locked_message_fails_only_its_own_asynchronous_call(sql) {
+        let store = sql.store_with(&StoreOptions { timeout: ms(2000), ..StoreOptions::default() });
+        let (calls, queue) = (Async::new(&store, 100).unwrap(), asynchronous::open(&store));
+        let _lock = lock(sql, send(&queue, 20)[9]);
+        (0..20).for_each(|key| calls.cancel(&queue, key.to_string().as_bytes(), key).unwrap());
+        for key in 0..20 {
+            let (tag, result) = asynchronous::next(&calls);
+            assert!(tag == key && matches!((key, &result), (9, Err(Error::Unavailable(_))) | (..9 | 10.., Ok(_))), "{tag}: {result:?}");
+        }
+        assert_eq!(stored(&queue), 1);
+    }
+
+    fn a_feed_stops_receiving_while_its_endings_pile_up(sql) {
+        let sql = &sql.blank().migrated();
+        let (queue, session) = (sql.queue_with(HOUR, 20), sql.session());
+        send_alike(&queue, 3000, Due::NOW);
+        session.run("CREATE TRIGGER refuse BEFORE DELETE ON dueq_message FOR EACH ROW SIGNAL SQLSTATE '45000'");
+        let (feed, mut ended, mut idle_looks) = (Feed::new(&queue, 64).unwrap(), 0, 0);
+        let end_all = |ended: &mut usize| {
+            for message in std::iter::from_fn(|| feed.next().ok()) {
+                (0..3).for_each(|_| feed.end(&message, Outcome::Done).unwrap());
+                *ended += 1;
+            }
+        };
+        eventually("a full outbox to stay so", || {
+            end_all(&mut ended);
+            idle_looks += usize::from(ended >= 1024);
+            idle_looks > 100
+        });
+        assert!(ended <= 1024 + 2 * 64, "{ended}");
+        assert_eq!(feed.end(&queue.receive(Timeout::ZERO).unwrap(), Outcome::Done), Err(Error::Full));
+        session.run("DROP TRIGGER refuse");
+        eventually("the rest", || {
+            end_all(&mut ended);
+            stored(&queue) == 1
         });
     }
 }

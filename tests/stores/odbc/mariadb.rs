@@ -2,6 +2,8 @@
 
 use super::schema::use_everything;
 use crate::conformance::joined::Caller;
+use crate::conformance::many_queues;
+use crate::support::eventually;
 use crate::support::sql::Sql;
 use crate::support::{Proxy, Target, in_threads, ms, output_of, unique_name};
 use dueq::{Due, Orders, OrdersOptions, Queue, QueueOptions, Store, StoreOptions, Timeout};
@@ -81,5 +83,21 @@ cases! {
         assert_eq!(by_script.store().diagnostics().unwrap().len(), 0);
         use_everything(&by_script.store());
         use_everything(&by_command.store());
+    }
+
+    /// The server is this test's own, so its log has only these calls.
+    fn idle_queues_are_polled_by_one_statement(_) {
+        let sql = Sql::start_mariadb_with(&["--log-output=TABLE"]);
+        let names = Vec::from_iter((0..300).map(|number| format!("queue-{number:03}")));
+        let (queues, session) = (many_queues::open_all(&sql.store(), &names, &dueq::QueueOptions::default()), sql.session());
+        let sets = [&queues[..1], &queues[1..2], &queues[2..100], &queues[100..]];
+        let _workers = sets.map(|queues| many_queues::serve(queues, 2, std::sync::Arc::new(drop)));
+        session.run("SET GLOBAL general_log = ON");
+        let count = |condition| session.run(&format!("SELECT COUNT(*) FROM mysql.general_log WHERE argument LIKE 'CALL%' AND {condition}"))[0].parse::<u32>().unwrap();
+        eventually("polls of all the queues, and no other call", || {
+            session.run("TRUNCATE mysql.general_log");
+            eventually("three calls", || count("TRUE") >= 3);
+            count("NOT (argument LIKE '%queue-000%' AND argument LIKE '%queue-001%' AND argument LIKE '%queue-299%')") == 0
+        });
     }
 }

@@ -25,13 +25,13 @@ mod tsql_races;
 use crate::conformance::{self};
 use crate::support::sql::{self, Session, Sql};
 use crate::support::{Group, Suite};
-use crate::{network, network_programs};
+use crate::{event_loop, network, network_loops, network_programs};
 use dueq::Dialect;
 use std::env;
 
 pub fn register(suite: &mut Suite) {
     any_server(suite.group("mariadb", Sql::start_mariadb))
-        .shared(&[network::CASES])
+        .shared(&[network::CASES, network_loops::CASES])
         .with_programs(|group| {
             group.shared(&[network_programs::CASES]).cases(programs::on_mariadb::CASES)
         })
@@ -41,6 +41,9 @@ pub fn register(suite: &mut Suite) {
         .cases(locks::CASES)
         .cases(mysql::CASES);
     suite.group("mariadb", Sql::start_mariadb).cases(mariadb::CASES).cases(connections::CASES);
+    suite
+        .group("mariadb", Sql::start_mariadb)
+        .with_programs(|group| group.shared(&[event_loop::CASES]));
     suite.group("mariadb", || ()).cases(mariadb_settings::CASES);
 
     for (name, variable, dialect) in [
@@ -57,8 +60,13 @@ pub fn register(suite: &mut Suite) {
         let not_local = "the network tests, since the server is not at 127.0.0.1 with a port";
         group
             .needs(sql::loopback_port(&given).is_some(), not_local)
-            .shared(&[network::CASES])
+            .shared(&[network::CASES, network_loops::CASES])
             .with_programs(|group| group.shared(&[network_programs::CASES]));
+        suite
+            .group(name, start())
+            .needs(!given.is_empty(), &unset)
+            .needs(sql::loopback_port(&given).is_some(), not_local)
+            .with_programs(|group| group.shared(&[event_loop::CASES]));
 
         if dialect == Dialect::SqlServer {
             suite.group(name, start()).needs(!given.is_empty(), &unset).cases(tsql_races::CASES);

@@ -1,11 +1,14 @@
 //! Traffic through a killed master and through resharding.
 
 use super::open;
+use crate::conformance::many_queues;
 use crate::support::redis_servers::{Cluster, Redis, Sentinels, Shard};
-use crate::support::{HOUR, Target, eventually, in_threads};
+use crate::support::{HOUR, Target, eventually, in_threads, ms};
 use dueq::{Due, Error, MAX_BATCH, Orders, OrdersOptions, Queue, QueueOptions, Timeout};
 use std::collections::HashSet;
+use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, AtomicUsize, Ordering::SeqCst};
+use std::thread;
 
 /// Sends without keys, so that nothing but the client could prevent a second copy, while `upset`
 /// runs between spells of traffic. Every confirmed message must then be there exactly once.
@@ -19,7 +22,7 @@ fn check_traffic_through(queue: &Queue, upsets: usize, upset: impl Fn() + Sync) 
                 .send(body.as_bytes(), None, Due::NOW)
                 .inspect(|()| _ = confirmed.fetch_add(1, SeqCst));
             answers.push((body, answer));
-            std::thread::sleep(crate::support::ms(1));
+            thread::sleep(ms(1));
         }
         for spell in (0..=upsets).filter(|_| sender == 0) {
             let goal = confirmed.load(SeqCst) + 200;
@@ -106,5 +109,33 @@ cases! {
         assert_fails!(open(&cluster.0[0].url()), Unsupported, "redis+cluster://");
         cluster.0[2].tell("CONFIG SET appendfsync everysec");
         assert_fails!(open(&cluster.url()), Unsupported, "appendfsync");
+    }
+
+    /// These delays are too long for a notice, so only polls can find the messages.
+    fn a_poll_of_many_queues_follows_a_moved_slot_and_outlives_a_master(_) {
+        let (cluster, names) = (Cluster::start(), Vec::from_iter((0..30).map(|number| format!("queue-{number}"))));
+        let others = many_queues::open_all(&cluster.store(), &names, &QueueOptions::default());
+        let queues = many_queues::open_all(&cluster.store(), &names, &QueueOptions::default());
+        let (_workers, served) = many_queues::serve(&queues, 2, Arc::new(drop));
+        let pass_one_each = |places: &[usize]| {
+            places.iter().for_each(|&place| others[place].send(b"", None, Due::In(ms(2100))).unwrap());
+            let found = HashSet::<String>::from_iter(places.iter().map(|_| many_queues::next(&served)));
+            assert_eq!(found, places.iter().map(|&place| names[place].clone()).collect());
+        };
+        let scripts = || cluster.0.iter().map(|node| node.info("cmdstat_evalsha").split(['=', ',']).nth(1).map_or(0, |calls| calls.parse().unwrap())).sum::<usize>();
+        let expect_shared_polls = || eventually("a second with fewer scripts than one master has queues", || {
+            let before = scripts();
+            thread::sleep(ms(1100));
+            (3..7).contains(&(scripts() - before))
+        });
+        expect_shared_polls();
+        [7, 20].into_iter().for_each(|place| cluster.move_slot_of(&names[place]));
+        pass_one_each(&Vec::from_iter(0..30));
+        expect_shared_polls();
+
+        cluster.0.iter().for_each(|node| node.tell("CONFIG SET cluster-require-full-coverage no"));
+        let living = Vec::from_iter((0..30).filter(|&place| cluster.0[1].try_ask::<u8>(&format!("EXISTS {}", names[place])).is_err()));
+        cluster.0[1].0.kill();
+        pass_one_each(&living);
     }
 }

@@ -13,19 +13,25 @@ mod upgrades;
 use crate::conformance;
 use crate::support::redis_servers::{Cluster, Redis, Sentinels};
 use crate::support::{HOUR, Suite, eventually, ms};
-use crate::{network, network_programs, programs, shop};
+use crate::{event_loop, network, network_loops, network_programs, programs, shop};
 use dueq::{Due, Orders, OrdersOptions, Queue, QueueOptions, Store, StoreOptions};
 
 pub fn register(suite: &mut Suite) {
     let single = suite.group("redis", || Redis::start("")).shared(conformance::QUEUES);
-    single.shared(conformance::NUMBERS).shared(&[network::CASES]).with_programs(|group| {
-        group.shared(&[
-            programs::CASES,
-            crate::order_events::CASES,
-            shop::CASES,
-            network_programs::CASES,
-        ])
-    });
+    single
+        .shared(conformance::NUMBERS)
+        .shared(&[network::CASES, network_loops::CASES])
+        .with_programs(|group| {
+            group.shared(&[
+                programs::CASES,
+                crate::order_events::CASES,
+                shop::CASES,
+                network_programs::CASES,
+            ])
+        });
+    suite
+        .group("redis", || Redis::start(""))
+        .with_programs(|group| group.shared(&[event_loop::CASES]));
     suite.group("redis", || ()).cases(access::CASES).cases(settings::CASES).cases(failover::CASES);
     suite
         .group("redis", || ())

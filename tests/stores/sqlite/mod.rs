@@ -51,6 +51,9 @@ pub fn register(suite: &mut Suite) {
         .cases(full_disk::CASES)
         .needs(as_root::has_fuse(), "the case that needs /dev/fuse and bindfs")
         .cases(placement::on_fuse::CASES);
+    suite
+        .group("sqlite", Sqlite::new)
+        .with_programs(|group| group.shared(&[crate::event_loop::CASES]));
 }
 
 /// Runs the command on the store at `path`, as another process. Gives its status and all it printed.
