@@ -71,3 +71,4 @@ void bench_durable();
 void bench_orders();
 void bench_backlog();
 void bench_delivery();
+void bench_loops();

@@ -150,6 +150,7 @@ int main(int argc, char **argv)
     bench_orders();
     bench_backlog();
     bench_delivery();
+    bench_loops();
     puts("");
     for (const auto &text : notes)
         printf("- %s\n", text.c_str());

@@ -15,6 +15,7 @@ export BENCH_ODBC="odbc:Driver=MariaDB Unicode;Server=127.0.0.1;Port=$BENCH_MARI
 export BENCH_JAVA="java -cp '$built' DelayQueuePeer"
 export BENCH_BULLMQ="node '$built/bullmq/peer.mjs' $redis_port"
 export BENCH_BASE=${3-} BENCH_CYCLE="'$built/cycle'" BENCH_BASE_CYCLE="LD_LIBRARY_PATH='$built/base/lib' '$built/cycle'"
+export BENCH_WAKE="'$built/wake'" BENCH_BASE_WAKE="LD_LIBRARY_PATH='$built/base/lib' '$built/wake'"
 # In memory, so that counting a sync dirties no page of the disk being synced.
 BENCH_SYNCS=$(mktemp -p /dev/shm)
 trap 'kill -KILL "${servers[@]}"; wait 2>/dev/null; rm -rf "$data" "$BENCH_SYNCS"' EXIT
@@ -26,12 +27,14 @@ mkdir beanstalkd
 servers+=($!)
 (exec -a redis-server redis-check-rdb --bind 127.0.0.1 --port $redis_port --appendonly yes --appendfsync always --save '') >redis.log &
 servers+=($!)
+export BENCH_REDIS_PID=$!
 mariadb_options=(--no-defaults --datadir="$data/mariadb" --tmpdir="$data")
 mariadb-install-db "${mariadb_options[@]}" --auth-root-authentication-method=normal >mariadb.log 2>&1
 /usr/sbin/mariadbd "${mariadb_options[@]}" --user=root --bind-address=127.0.0.1 \
     --port=$BENCH_MARIADB_PORT --socket=socket --innodb-buffer-pool-size=1G >>mariadb.log 2>&1 &
 servers+=($!)
-until mariadb --no-defaults --socket=mariadb/socket -uroot -e "$(printf 'CREATE DATABASE bench%s;' '' _small _loads _now _base)" 2>/dev/null; do
+export BENCH_MARIADB_PID=$!
+until mariadb --no-defaults --socket=mariadb/socket -uroot -e "$(printf 'CREATE DATABASE bench%s;' '' _small _loads _loops _now _base)" 2>/dev/null; do
     kill -0 "${servers[@]}"
     sleep 0.2
 done
