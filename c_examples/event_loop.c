@@ -68,8 +68,9 @@ static void on_completion(const dueq_completion *done)
     pending_calls--;
     if (done->status == DUEQ_UNAVAILABLE || done->status == DUEQ_IN_DOUBT) {
         /* The key makes a second send or cancel harmless, and a lost number is only a gap. */
-        fprintf(stderr, "trying again: %s\n", dueq_last_error());
-        submit(order, call->step);
+        fprintf(stderr, "%s\n", dueq_last_error());
+        if (call->step != SET_TIMEOUT || order->state == PENDING)
+            submit(order, call->step);
     } else if (check(done->status) == DUEQ_OK && call->step == NUMBER) {
         strcpy(order->id, done->order_id);
         if (pays_after_s >= 0 && pays_after_s < DEADLINE_MS)

@@ -13,6 +13,7 @@ use crate::store::contract::Action;
 use crate::store::runtime::FAILURE_PAUSE;
 use crate::time::Deadline;
 use crate::{Error, Message, Queue, Result, Timeout};
+use std::panic::{self, AssertUnwindSafe};
 use std::sync::Arc;
 
 /// Hears of a failure, or with `Ok` that the store works again. It also hears `LeaseLost`, `Died` and `Overran`.
@@ -55,7 +56,8 @@ impl Consumer {
             rotation: (queues.len() > 1).then(|| Rotation::new(&queues, count)),
             leases: Leases::new(&keeper.agenda),
             gate: Gate::new(changed),
-            log,
+            // A panic must not end a thread that other consumers need.
+            log: Arc::new(move |event| drop(panic::catch_unwind(AssertUnwindSafe(|| log(event))))),
             outage: Outage::default(),
         };
         let mut threads = ThreadGroup::new(move || queues.iter().for_each(Queue::close));
@@ -200,7 +202,12 @@ impl Consumer {
 
     /// Logs the result of a call on `queue`, if it starts or ends an outage.
     pub fn report<T>(&self, queue: &Queue, result: Result<T>) -> Result<T> {
-        self.outage.note(&self.log, queue, &result);
+        self.outage.note(&self.log, Some(queue.name()), &result);
         result
+    }
+
+    /// As `report`, for a renewal. Its delivery may end before another is tried.
+    pub fn report_renewal(&self, queue: &Queue, result: &Result<()>) {
+        self.outage.note(&self.log, result.is_ok().then(|| queue.name()), result);
     }
 }

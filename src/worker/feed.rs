@@ -68,9 +68,12 @@ impl Feed {
         queue.check_may_receive()?;
         let buffers = Arc::new(Buffers::default());
         buffers.alarm.open()?;
-        let told = Arc::clone(&buffers);
+        // The lease keeper may hold the log for longer than the descriptor may stay open.
+        let told = Arc::downgrade(&buffers);
         let log = move |event: Result<()>| {
-            if let Some(failure) = event.err().filter(Error::is_failure) {
+            if let Some(failure) = event.err().filter(Error::is_failure)
+                && let Some(told) = told.upgrade()
+            {
                 told.offer(|contents| contents.failure = Some(failure));
             }
         };

@@ -3,31 +3,34 @@
 use super::consumer::Log;
 use crate::store::contract::QueueName;
 use crate::wait::lock;
-use crate::{Error, Queue, Result};
+use crate::{Error, Result};
 use std::collections::HashSet;
 use std::sync::Mutex;
 
-/// The queues whose last call failed. An outage lasts while there is one.
+/// The queues whose last call failed. An outage lasts while there is one. `None` stands for a call
+/// that may never be made again, so any success clears it.
 #[derive(Default)]
-pub struct Outage(Mutex<HashSet<QueueName>>);
+pub struct Outage(Mutex<HashSet<Option<QueueName>>>);
 
 impl Outage {
     pub fn is_on(&self) -> bool {
         !lock(&self.0).is_empty()
     }
 
-    pub fn note<T>(&self, log: &Log, queue: &Queue, result: &Result<T>) {
+    pub fn note<T>(&self, log: &Log, queue: Option<&QueueName>, result: &Result<T>) {
         let mut failing = lock(&self.0);
         let event = match result {
-            Err(error) if error.is_failure() => (failing.insert(queue.name().clone())
-                && failing.len() == 1)
-                .then(|| Err(error.clone())),
+            Err(error) if error.is_failure() => {
+                (failing.insert(queue.cloned()) && failing.len() == 1).then(|| Err(error.clone()))
+            }
             _ if failing.is_empty() => None,
             Ok(_) | Err(Error::Empty) => {
-                (failing.remove(queue.name()) && failing.is_empty()).then_some(Ok(()))
+                failing.remove(&queue.cloned());
+                failing.remove(&None);
+                failing.is_empty().then_some(Ok(()))
             }
             Err(_) => {
-                failing.remove(queue.name());
+                failing.remove(&queue.cloned());
                 None
             }
         };

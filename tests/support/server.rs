@@ -3,6 +3,7 @@
 use super::eventually;
 use std::fs::{self, File};
 use std::net::{Ipv4Addr, TcpListener, TcpStream};
+use std::panic::{self, AssertUnwindSafe};
 use std::process::{Child, Command};
 use std::sync::Mutex;
 use std::sync::atomic::{AtomicU16, Ordering};
@@ -49,8 +50,10 @@ impl Server {
         // SAFETY: it is our own child, and the lock keeps it from being waited for.
         let signal = |signal| assert_eq!(unsafe { libc::kill(process, signal) }, 0);
         signal(libc::SIGSTOP);
-        during();
+        let outcome = panic::catch_unwind(AssertUnwindSafe(during));
         signal(libc::SIGCONT);
+        drop(running);
+        outcome.unwrap_or_else(|failure| panic::resume_unwind(failure));
     }
 
     /// Kills it if it runs, starts it, and waits until it listens.

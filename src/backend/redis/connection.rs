@@ -186,7 +186,10 @@ impl Connection for RedisConnection {
     }
 
     fn queues(&mut self) -> Result<Vec<Vec<u8>>> {
-        self.route.find_masters_again().map_err(|error| self.explain(&error))?;
+        self.shared
+            .finder
+            .find_masters_again(&mut self.route)
+            .map_err(|error| self.explain(&error))?;
         let (mut names, mut scan) = (Vec::new(), QueueScan::default());
         while let Some(page) = self.next_queues(&mut scan)? {
             names.extend(page);

@@ -31,16 +31,21 @@ pub fn keys_of(queue: &QueueName) -> [Vec<u8>; 13] {
     some_keys_of(queue, QUEUE_KEYS)
 }
 
-/// The name in braces decides the cluster slot, so any braces in it are escaped.
 pub fn some_keys_of<const N: usize>(queue: &QueueName, suffixes: [&str; N]) -> [Vec<u8>; N] {
-    let mut stem = b"dueq:{".to_vec();
+    let name = escaped(queue);
+    suffixes.map(|suffix| [b"dueq:{", &name[..], b"}:", suffix.as_bytes()].concat())
+}
+
+/// The name in braces decides the cluster slot, so any braces in it are escaped.
+pub fn escaped(queue: &QueueName) -> Vec<u8> {
+    let mut name = Vec::new();
     for &byte in queue.as_bytes() {
         match byte {
-            b'%' | b'{' | b'}' => stem.extend(percent_encoding::percent_encode_byte(byte).bytes()),
-            _ => stem.push(byte),
+            b'%' | b'{' | b'}' => name.extend(percent_encoding::percent_encode_byte(byte).bytes()),
+            _ => name.push(byte),
         }
     }
-    suffixes.map(|suffix| [&stem, &b"}:"[..], suffix.as_bytes()].concat())
+    name
 }
 
 pub fn queue_of(counter_key: &[u8]) -> Option<Vec<u8>> {

@@ -24,7 +24,7 @@ use crate::Result;
 use crate::StoreOptions;
 use crate::store::contract::notifier::Notifier;
 use crate::store::contract::{
-    Backend, Connection, LoginLimit, Migrator, Profile, Sharing, Version,
+    Backend, Connection, LoginLimit, Migrator, Profile, QueueName, Sharing, Version,
 };
 use crate::store::runtime::LocalNotifier;
 use crate::sys::fork::{self, Scope};
@@ -119,6 +119,10 @@ impl Backend for Redis {
             return Ok(None);
         }
         Ok(RedisMigrator::new(connection, options)?.map(|migrator| Box::new(migrator) as _))
+    }
+
+    fn shard_of(&self, queue: &QueueName) -> Option<usize> {
+        self.shared.finder.master_of(queue)
     }
 
     fn notifier(&self) -> &dyn Notifier {

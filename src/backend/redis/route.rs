@@ -1,13 +1,14 @@
 //! Finds the server for a command: directly, through Sentinel, or by the crate's cluster routing.
 
 use super::address::{self, Address, Topology};
-use super::failure;
 use super::info::Endpoint;
 use super::node::Node;
 use super::replicas::Monitored;
 use super::scripts::Need;
 use super::slots::{self, Ranges};
+use super::{failure, keys};
 use crate::StoreOptions;
+use crate::store::contract::QueueName;
 use crate::sys::fork_local::ForkLocal;
 use crate::wait::lock;
 use redis::cluster::{ClusterClient, ClusterConnection, Connect};
@@ -22,7 +23,7 @@ const AOF_PATIENCE: Duration = Duration::from_millis(500);
 
 pub enum Route {
     Direct(Box<Node>),
-    Cluster { connection: Box<ClusterConnection<Node>>, masters: Vec<Endpoint>, ranges: Ranges },
+    Cluster { connection: Box<ClusterConnection<Node>>, masters: Vec<Endpoint> },
 }
 
 pub struct Finder {
@@ -31,6 +32,7 @@ pub struct Finder {
     relaxed: bool,
     /// A cluster's masters as last seen, since the nodes in the URL may be the ones that die.
     masters: ForkLocal<Mutex<Vec<ConnectionAddr>>>,
+    ranges: ForkLocal<Mutex<Ranges>>,
 }
 
 impl Finder {
@@ -40,6 +42,7 @@ impl Finder {
             relaxed: options.relaxed,
             timeout: options.timeout.min(Duration::from_secs(86_400)),
             masters: ForkLocal::default(),
+            ranges: ForkLocal::default(),
         }
     }
 
@@ -115,10 +118,29 @@ impl Finder {
             .get_generic_connection::<Node>()?;
         connection.set_write_timeout(Some(self.timeout))?;
 
-        let (masters, ranges) = masters_of(&mut connection)?;
+        let masters = self.find_masters(&mut connection)?;
+        Ok(Route::Cluster { connection: Box::new(connection), masters })
+    }
+
+    pub fn find_masters_again(&self, route: &mut Route) -> RedisResult<()> {
+        if let Route::Cluster { connection, masters } = route {
+            *masters = self.find_masters(connection)?;
+        }
+        Ok(())
+    }
+
+    fn find_masters(&self, cluster: &mut ClusterConnection<Node>) -> RedisResult<Vec<Endpoint>> {
+        let (masters, ranges) = slots::masters(&slots::command().query::<Vec<_>>(cluster)?)?;
         *lock(&self.masters) =
             masters.iter().map(|(host, port)| self.address.host(host.clone(), *port)).collect();
-        Ok(Route::Cluster { connection: Box::new(connection), masters, ranges })
+        *lock(&self.ranges) = ranges;
+        Ok(masters)
+    }
+
+    /// The index of the master that had the queue when last seen, if this is a cluster.
+    pub fn master_of(&self, queue: &QueueName) -> Option<usize> {
+        let is_cluster = matches!(self.address.topology, Topology::Cluster);
+        is_cluster.then(|| lock(&self.ranges).master_of(&keys::escaped(queue))).flatten()
     }
 
     fn hosts(&self) -> Vec<ConnectionAddr> {
@@ -152,13 +174,6 @@ impl Route {
         }
     }
 
-    pub fn find_masters_again(&mut self) -> RedisResult<()> {
-        if let Self::Cluster { connection, masters, ranges } = self {
-            (*masters, *ranges) = masters_of(connection)?;
-        }
-        Ok(())
-    }
-
     pub fn masters(&self) -> usize {
         match self {
             Self::Direct(_) => 1,
@@ -166,18 +181,10 @@ impl Route {
         }
     }
 
-    /// The index of the master that had this key when the masters were last found.
-    pub fn master_of(&self, key: &[u8]) -> usize {
-        match self {
-            Self::Direct(_) => 0,
-            Self::Cluster { ranges, .. } => ranges.master_of(key),
-        }
-    }
-
     pub fn ask_master(&mut self, index: usize, command: &Cmd) -> RedisResult<Value> {
         match self {
             Self::Direct(node) => command.query(&mut **node),
-            Self::Cluster { connection, masters, .. } => {
+            Self::Cluster { connection, masters } => {
                 let (host, port) = masters[index].clone();
                 connection.route_command(
                     command,
@@ -186,10 +193,6 @@ impl Route {
             }
         }
     }
-}
-
-fn masters_of(cluster: &mut ClusterConnection<Node>) -> RedisResult<(Vec<Endpoint>, Ranges)> {
-    slots::masters(&slots::command().query::<Vec<_>>(cluster)?)
 }
 
 /// The first success, or else the last failure.

@@ -9,14 +9,14 @@ use std::net::IpAddr;
 const SLOTS: u16 = 16384;
 
 /// The first slot of each range, and the index of its master.
+#[derive(Default)]
 pub struct Ranges(BTreeMap<u16, usize>);
 
 impl Ranges {
-    /// For a queue's key, whose slot follows from the name in its braces.
-    pub fn master_of(&self, key: &[u8]) -> usize {
-        let name = key.split(|byte| b"{}".contains(byte)).nth(1).unwrap_or(key);
-        let slot = crc16::State::<crc16::XMODEM>::calculate(name) % SLOTS;
-        self.0.range(..=slot).next_back().map_or(0, |(_, &master)| master)
+    /// For the keys that have `tag` in their braces.
+    pub fn master_of(&self, tag: &[u8]) -> Option<usize> {
+        let slot = crc16::State::<crc16::XMODEM>::calculate(tag) % SLOTS;
+        self.0.range(..=slot).next_back().map(|(_, &master)| master)
     }
 }
 

@@ -32,6 +32,12 @@ pub(crate) trait Backend: Send + Sync {
         Ok(None)
     }
 
+    /// Which server has the queue, if there are several that can fail apart. It may be out of date.
+    /// The caller holds a fork pass.
+    fn shard_of(&self, _queue: &QueueName) -> Option<usize> {
+        None
+    }
+
     fn notifier(&self) -> &dyn Notifier;
 
     /// Called before a wait, so that a store whose server sends notices can start to pass them on.
@@ -89,7 +95,7 @@ pub(crate) trait Connection: Any + Send {
     fn commit(&mut self, batch: &Batch) -> Result<Committed>;
 
     /// For each queue, the milliseconds until a claim would find a message or a schedule that is due: zero
-    /// or less if it would now. It need not be atomic, and takes one query for up to `MAX_WATCHED` queues.
+    /// or less if it would now. It need not be atomic, and takes one query for hundreds of queues of one shard.
     fn next_visible(&mut self, queues: &[QueueName]) -> Result<Vec<Result<Option<i64>>>>;
 
     /// `room` is as in a claim.

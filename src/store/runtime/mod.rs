@@ -4,6 +4,7 @@ mod batcher;
 mod commit;
 mod joined;
 mod link;
+mod look;
 mod memory;
 mod migrate;
 #[cfg(test)]
@@ -253,6 +254,12 @@ impl Store {
         attempt: impl FnOnce() -> Result<T>,
     ) -> Result<T> {
         fork::enter_by(self.0.profile.scope(), deadline).and_then(|_pass| attempt())
+    }
+
+    /// As `Backend::shard_of`.
+    pub(crate) fn shard_of(&self, queue: &QueueName) -> Option<usize> {
+        let _pass = fork::enter(Scope::Local);
+        self.0.backend.shard_of(queue)
     }
 
     /// How long one call may take, with its retries.

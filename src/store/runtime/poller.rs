@@ -4,7 +4,6 @@
 //! makes the query. It sends a notice for each queue that has something sooner than its watch expects.
 
 use super::Store;
-use crate::Result;
 use crate::store::contract::QueueName;
 use crate::sys::fork::{self, Scope};
 use crate::time::Deadline;
@@ -20,7 +19,7 @@ const TIMEKEEPERS: usize = 4;
 const SAME_TIME: Duration = Duration::from_millis(2);
 
 /// When a watch will look at a queue by itself. It may do so from the start, if that shares a query.
-/// There is none while the queue is not watched.
+/// There is none while the queue is not watched or is being looked at, so polls leave out one that does not answer.
 pub type Plan = Option<Range<Deadline>>;
 
 /// What the poller knows of a watch.
@@ -75,9 +74,9 @@ impl<'a> Membership<'a> {
         Self { store, watched }
     }
 
-    /// Polls if it is time, and says how long this thread may sleep. A watch that is the only one
-    /// polls by itself, and `places` is then set to all its queues. One that `is_deaf` to notices looks whenever it wakes.
-    pub fn attend(&self, places: &mut Vec<usize>, is_deaf: bool) -> Deadline {
+    /// Polls if it is time, and says how long this thread may sleep. A watch that is the only one is
+    /// told to poll by itself, with true. One that `is_deaf` to notices looks whenever it wakes.
+    pub fn attend(&self, is_deaf: bool) -> (Deadline, bool) {
         let (id, interval) = (self.id(), *self.store.0.profile.poll.end());
         let next_poll = Deadline::after(interval);
         let (due, wake_at) = self.store.0.poller.with(|state| {
@@ -93,33 +92,29 @@ impl<'a> Membership<'a> {
             let due = is_due.then(|| Vec::from_iter(state.watches.values().cloned()));
             (due, if keeps_time { poll_at } else { Deadline::after(rest) })
         });
-        match due {
-            Some(watches) if watches.len() > 1 => self.poll(&watches),
-            Some(_) => {
-                let watched = |(place, plan): (usize, &Plan)| plan.is_some().then_some(place);
-                *places = self
-                    .watched
-                    .plan(|plans| plans.iter().enumerate().filter_map(watched).collect());
-            }
-            None => {}
-        }
-        wake_at
+        let is_alone = due.as_ref().is_some_and(|watches| watches.len() == 1);
+        due.filter(|_| !is_alone).inspect(|watches| self.poll(watches));
+        (wake_at, is_alone)
     }
 
     /// It makes one short try. After a failure each watch looks for itself, and so gets its own answer.
     fn poll(&self, watches: &[Arc<Watched>]) {
-        let names: Arc<[_]> = watches.iter().flat_map(|watch| watch.names.clone()).collect();
-        let (count, deadline) = (names.len(), Deadline::after(self.store.timeout() / 4));
-        let waits = self.store.try_once(deadline, || self.store.try_look(names, deadline));
-        let mut waits = waits.unwrap_or_else(|error| vec![Err(error); count]).into_iter();
-        let now = Deadline::after(Duration::ZERO);
+        let (mut names, mut expected) = (Vec::new(), Vec::new());
         for watch in watches {
-            let plans = watch.plan(|plans| plans.to_vec());
-            for ((name, plan), wait) in watch.names.iter().zip(plans).zip(waits.by_ref()) {
-                let due = now.later_by(wait.unwrap_or_default());
-                if plan.is_some_and(|plan| due.later_by(SAME_TIME) < plan.end) {
-                    self.store.notifier().notify(name);
+            watch.plan(|plans| {
+                for (name, plan) in watch.names.iter().zip(plans) {
+                    names.extend(plan.as_ref().map(|_| name.clone()));
+                    expected.extend(plan.as_ref().map(|plan| plan.end));
                 }
+            });
+        }
+        let deadline = Deadline::after(self.store.timeout() / 4);
+        let waits = self.store.try_once(deadline, || self.store.try_look(&names, deadline));
+        let waits = waits.unwrap_or_else(|error| vec![Err(error); names.len()]);
+        let now = Deadline::after(Duration::ZERO);
+        for ((name, expected), wait) in names.iter().zip(expected).zip(waits) {
+            if now.later_by(wait.unwrap_or_default()).later_by(SAME_TIME) < expected {
+                self.store.notifier().notify(name);
             }
         }
     }
@@ -140,25 +135,5 @@ impl Drop for Membership<'_> {
             state.watches.values().next().filter(|_| state.timekeepers.is_empty()).cloned()
         });
         successor.inspect(|watch| self.store.notifier().notify(&watch.names[0]));
-    }
-}
-
-impl Store {
-    /// How long it is until a claim would find something in each queue. It fails if every look does.
-    pub(super) fn try_look(
-        &self,
-        names: Arc<[QueueName]>,
-        deadline: Deadline,
-    ) -> Result<Vec<Result<Duration>>> {
-        let waits = self.try_read(deadline, move |connection| connection.next_visible(&names))?;
-        if let [Err(error), ..] = &waits[..]
-            && waits.iter().all(Result::is_err)
-        {
-            return Err(error.clone());
-        }
-        let length = |millis: Option<i64>| {
-            millis.map_or(Duration::MAX, |millis| Duration::from_millis(millis.max(0) as u64))
-        };
-        Ok(waits.into_iter().map(|wait| wait.map(length)).collect())
     }
 }

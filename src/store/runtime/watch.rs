@@ -125,12 +125,12 @@ impl Watch {
 
     /// Looks at some queues, plans their next looks, and gives the news.
     fn look(&self, places: &[usize], check_open: impl Fn(usize) -> Result<()>) -> Vec<News> {
-        let names: Arc<[_]> = places.iter().map(|&at| self.watched.names[at].clone()).collect();
+        let names: Vec<_> = places.iter().map(|&at| self.watched.names[at].clone()).collect();
         let waits = self.store.retrying(|deadline| {
             if places.iter().all(|&place| check_open(place).is_err()) {
                 return Err(Error::Closed);
             }
-            self.store.try_look(Arc::clone(&names), deadline)
+            self.store.try_look(&names, deadline)
         });
         let waits = waits.unwrap_or_else(|error| vec![Err(error); places.len()]);
         let (poll, now) = (&self.store.0.profile.poll, Deadline::after(Duration::ZERO));
@@ -170,10 +170,14 @@ impl Waiter<'_> {
         loop {
             store.0.backend.expect_notices(store.0.pool.clone());
             let before = std::mem::replace(&mut self.heard, store.notifier().listen(events));
-            let (mut news, mut places) = self.choose(before.as_deref(), &check_open);
-            let sleeps_until = self.membership.attend(&mut places, self.heard.is_none());
-            if !places.is_empty() {
-                news.extend(self.watch.look(&places, &check_open));
+            let mut news = self.look_at_due(before.as_deref(), &check_open);
+            let mut sleeps_until = Deadline::Never;
+            if news.is_empty() || self.watch.queues.len() > 1 {
+                let must_poll;
+                (sleeps_until, must_poll) = self.membership.attend(self.heard.is_none());
+                if must_poll {
+                    news.extend(self.look_at_due(None, &check_open));
+                }
             }
             if !news.is_empty() || give_up() {
                 return news;
@@ -190,32 +194,40 @@ impl Waiter<'_> {
         }
     }
 
-    /// Gives the news of the queues that are closed, and the places of those to look at now.
-    fn choose(
+    /// Looks at the queues that are due a look or have had a notice since `before`, which without it is all.
+    fn look_at_due(
         &self,
         before: Option<&[Listening]>,
         check_open: impl Fn(usize) -> Result<()>,
-    ) -> (Vec<News>, Vec<usize>) {
+    ) -> Vec<News> {
+        let (queues, now) = (&self.watch.queues, Deadline::after(Duration::ZERO));
         let was_notified = |place: usize| {
-            let event = self.watch.queues[place].event;
+            let event = queues[place].event;
             before.zip(self.heard.as_ref()).is_none_or(|(old, new)| old[event].0 != new[event].0)
         };
-        let (mut closed, mut places, mut is_needed) = (Vec::new(), Vec::new(), false);
-        let now = Deadline::after(Duration::ZERO);
+        let (mut news, mut places) = (Vec::new(), Vec::new());
         self.watch.watched.plan(|plans| {
+            let (mut is_needed, mut takes_all) = (false, false);
             for (place, slot) in plans.iter_mut().enumerate() {
                 let Some(plan) = slot else { continue };
                 if let Err(error) = check_open(place) {
-                    closed.push((place, Err(error)));
+                    news.push((place, Err(error)));
                     *slot = None;
                 } else if plan.end <= now || was_notified(place) {
-                    places.push(place);
                     is_needed = true;
-                } else if plan.start <= now {
-                    places.push(place);
+                    // A look at only the queues that fail would be tried again and again, while the others wait.
+                    takes_all |= queues[place].has_failed.load(Relaxed);
                 }
             }
+            for (place, slot) in plans.iter_mut().enumerate().filter(|_| is_needed) {
+                let taken =
+                    slot.take_if(|plan| takes_all || plan.start <= now || was_notified(place));
+                places.extend(taken.map(|_| place));
+            }
         });
-        (closed, if is_needed { places } else { Vec::new() })
+        if !places.is_empty() {
+            news.extend(self.watch.look(&places, check_open));
+        }
+        news
     }
 }

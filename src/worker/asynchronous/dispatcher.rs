@@ -4,7 +4,7 @@ use super::MAX_PENDING_BYTES;
 use super::call::{self, Call, Completion, LaneKey, Tried, Work};
 use super::lane::{Batch, Ended, Lane};
 use crate::sys::alarm::{Alarm, Descriptor};
-use crate::sys::{os, thread};
+use crate::sys::os;
 use crate::time::Deadline;
 use crate::wait::{Event, lock};
 use crate::{Error, Result, Store};
@@ -24,9 +24,11 @@ pub struct Dispatcher {
 }
 
 struct State {
-    /// Each lane is either in `runnable` or with one thread.
+    /// Each lane is in `runnable`, in `resting` or with one thread.
     lanes: HashMap<LaneKey, Lane>,
     runnable: VecDeque<LaneKey>,
+    /// These pause after a failure, each until its time. The earliest is first.
+    resting: VecDeque<(Deadline, LaneKey)>,
     completions: VecDeque<Completion>,
     /// The calls that have no completion yet, and the bytes of their bodies.
     unfinished: usize,
@@ -53,6 +55,7 @@ impl Dispatcher {
         let state = Mutex::new(State {
             lanes: HashMap::new(),
             runnable: VecDeque::new(),
+            resting: VecDeque::new(),
             completions: VecDeque::new(),
             unfinished: 0,
             bytes: 0,
@@ -126,23 +129,43 @@ impl Dispatcher {
             let answered_at = state.answered_at;
             let (ended, batch) = state.lane(&key).begin(answered_at);
             self.complete(state, ended);
-            batch.into_iter().for_each(|batch| self.run(&key, batch));
+            let pause = batch.map_or(Duration::ZERO, |batch| self.run(&key, batch));
 
             let mut state = lock(&self.state);
-            match state.lane(&key).calls.is_empty() {
-                true => drop(state.lanes.remove(&key)),
-                false => state.runnable.push_back(key),
+            match (state.lane(&key).calls.is_empty(), pause) {
+                (true, _) => drop(state.lanes.remove(&key)),
+                (false, Duration::ZERO) => state.runnable.push_back(key),
+                (false, pause) => {
+                    let until = Deadline::after(os::jittered(pause));
+                    let place = state.resting.partition_point(|(other, _)| *other <= until);
+                    state.resting.insert(place, (until, key));
+                }
             }
         }
     }
 
     fn next_lane(&self) -> Option<LaneKey> {
-        let must_wait = |state: &mut State| state.runnable.is_empty() && !state.is_over();
-        let woken = self.has_work.wait_while(lock(&self.state), must_wait);
-        woken.unwrap_or_else(PoisonError::into_inner).runnable.pop_front()
+        let mut state = lock(&self.state);
+        while !state.is_over() {
+            while let Some((_, key)) = state.resting.pop_front_if(|(until, _)| until.has_passed()) {
+                state.runnable.push_back(key);
+            }
+            if let Some(key) = state.runnable.pop_front() {
+                // This thread may have been the one that was to wake for the others.
+                if !(state.runnable.is_empty() && state.resting.is_empty()) {
+                    self.has_work.notify_one();
+                }
+                return Some(key);
+            }
+            let wake_at = state.resting.front().map_or(Deadline::Never, |&(until, _)| until);
+            let woken = self.has_work.wait_timeout(state, wake_at.remaining());
+            state = woken.unwrap_or_else(PoisonError::into_inner).0;
+        }
+        None
     }
 
-    fn run(&self, key: &LaneKey, Batch { calls, company, deadline }: Batch) {
+    /// Gives the pause before the lane's next try.
+    fn run(&self, key: &LaneKey, Batch { calls, company, deadline }: Batch) -> Duration {
         let try_batch =
             AssertUnwindSafe(|| call::try_batch(&self.store, &calls, company, deadline));
         let tried = panic::catch_unwind(try_batch)
@@ -154,9 +177,7 @@ impl Dispatcher {
         let lane = state.lane(key);
         let (ended, pause) = (lane.end(calls, tried), lane.pause());
         self.complete(state, ended);
-        if !pause.is_zero() {
-            thread::sleep(os::jittered(pause));
-        }
+        pause
     }
 
     /// The bodies are freed after the lock is given back, so that a submission does not wait for that.

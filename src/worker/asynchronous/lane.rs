@@ -18,6 +18,8 @@ pub struct Lane {
     max_batch: usize,
     company: Company,
     committed_at: Instant,
+    /// It is set while the tries since that have failed. It is how much longer than their timeout calls may wait.
+    grace: Option<Duration>,
     /// Why the last try did nothing, and the pause after it.
     setback: Option<(String, Duration)>,
 }
@@ -38,23 +40,30 @@ impl Lane {
             max_batch: MAX_BATCH,
             company: Company::Shared,
             committed_at: Instant::now(),
+            grace: None,
             setback: None,
         }
     }
 
-    /// Ends the calls whose time is up, and takes the next batch. `answered_at` is when the store
+    /// Ends some calls whose time is up, or else takes the next batch. `answered_at` is when the store
     /// last answered any lane.
     pub fn begin(&mut self, answered_at: Instant) -> (Ended, Option<Batch>) {
-        let ended = self.give_up(answered_at, usize::MAX);
-        let mut bytes = 0;
+        let own_limit = self.grace.and_then(|grace| self.committed_at.checked_add(grace));
+        let progress_at = own_limit.map_or(answered_at, |limit| limit.min(answered_at));
+        let ended = self.give_up(progress_at, MAX_BATCH);
+        let Some(first) = self.calls.front().filter(|_| ended.is_empty()) else {
+            return (ended, None);
+        };
+        let (deadline, mut bytes) = (self.deadline(first, progress_at), 0);
+        // A call with much more time left would be put in doubt by the first one's deadline.
+        let latest = deadline.later_by(self.timeout / 2);
         let fits = |call: &&Call| {
             bytes += call.work.bytes();
-            bytes <= MAX_BODY
+            bytes <= MAX_BODY && self.deadline(call, progress_at) <= latest
         };
         let count = self.calls.iter().take(self.max_batch).take_while(fits).count();
-        let deadline = self.calls.front().map(|first| self.deadline(first, answered_at));
         let (calls, company) = (self.calls.drain(..count).collect(), self.company);
-        (ended, deadline.map(|deadline| Batch { calls, company, deadline }))
+        (ended, Some(Batch { calls, company, deadline }))
     }
 
     /// Ends the calls of a batch that have their answer, and puts the rest back.
@@ -62,6 +71,12 @@ impl Lane {
         let (count, mut calls) = (calls.len(), calls.into_iter());
         let is_blocked = matches!(tried, Tried::Blocked(_));
         self.company = if is_blocked { Company::Alone } else { Company::Shared };
+        self.grace = match tried {
+            // The calls behind one locked row get a try, and a locked table still ends them all.
+            Tried::Blocked(_) => Some(self.timeout),
+            Tried::Failed(Error::Unavailable(_) | Error::InDoubt(_)) => Some(Duration::ZERO),
+            _ => None,
+        };
         let earlier = self.setback.take();
         let mut ended = Vec::new();
         match tried {

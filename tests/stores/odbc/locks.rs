@@ -220,4 +220,15 @@ cases! {
             stored(&queue) == 1
         });
     }
+
+    /// Each try waits a second for the lock, so a try for each call would take minutes.
+    fn a_locked_table_ends_a_whole_backlog_of_asynchronous_calls(sql) {
+        let sql = &sql.blank().migrated();
+        let (store, session) = (sql.store_with(&StoreOptions { timeout: ms(3000), ..StoreOptions::default() }), sql.session());
+        let (calls, queue) = (Async::new(&store, 1000).unwrap(), asynchronous::open(&store));
+        session.run("LOCK TABLES dueq_revision WRITE");
+        (0..1000).for_each(|tag| asynchronous::send(&calls, &queue, &tag.to_string(), tag).unwrap());
+        calls.stop(EVENTUALLY).unwrap();
+        assert!((0..1000).all(|_| asynchronous::next(&calls).1.is_err()));
+    }
 }

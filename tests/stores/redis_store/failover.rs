@@ -4,10 +4,12 @@ use super::open;
 use crate::conformance::many_queues;
 use crate::support::redis_servers::{Cluster, Redis, Sentinels, Shard};
 use crate::support::{HOUR, Target, eventually, in_threads, ms};
-use dueq::{Due, Error, MAX_BATCH, Orders, OrdersOptions, Queue, QueueOptions, Timeout};
+use dueq::{
+    Due, Error, MAX_BATCH, Orders, OrdersOptions, Outcome, Queue, QueueOptions, Timeout, Workers,
+};
 use std::collections::HashSet;
-use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, AtomicUsize, Ordering::SeqCst};
+use std::sync::{Arc, mpsc};
 use std::thread;
 
 /// Sends without keys, so that nothing but the client could prevent a second copy, while `upset`
@@ -137,5 +139,32 @@ cases! {
         let living = Vec::from_iter((0..30).filter(|&place| cluster.0[1].try_ask::<u8>(&format!("EXISTS {}", names[place])).is_err()));
         cluster.0[1].0.kill();
         pass_one_each(&living);
+    }
+
+    fn a_silent_master_stops_neither_the_queues_nor_the_leases_of_the_others(_) {
+        let (cluster, names) = (Cluster::start(), Vec::from_iter((0..18).map(|number| format!("queue-{number}"))));
+        cluster.0.iter().for_each(|node| node.tell("CONFIG SET cluster-require-full-coverage no"));
+        let (store, options) = (cluster.store(), QueueOptions { lease: ms(18_000), ..QueueOptions::default() });
+        let (others, queues) = (many_queues::open_all(&cluster.store(), &names, &options), many_queues::open_all(&store, &names, &options));
+        others.iter().for_each(|queue| queue.send(b"long", None, Due::NOW).unwrap());
+        let living = Vec::from_iter((0..18).filter(|&place| cluster.0[1].try_ask::<u8>(&format!("EXISTS {}", names[place])).is_err()));
+        let (may_end, (sender, served)) = (Arc::new(AtomicBool::new(false)), mpsc::channel());
+        let ending = Arc::clone(&may_end);
+        let _workers = Workers::on_queues(&queues, 30, Arc::new(drop), move |message| {
+            sender.send(String::from_utf8_lossy(message.body()).into_owned()).unwrap();
+            eventually("the end of the test", || message.body() != b"long" || ending.load(SeqCst));
+            Outcome::Done
+        }).unwrap();
+        (0..18).for_each(|_| assert_eq!(many_queues::next(&served), "long"));
+        cluster.0[1].0.stop_while(|| {
+            thread::sleep(ms(20_000));
+            // Only a poll finds this, and a lease that had lapsed would be seen first.
+            let queue = &others[living[0]];
+            eventually("a send", || !matches!(queue.send(b"short", Some(b"key"), Due::In(ms(2100))), Err(Error::Unavailable(_) | Error::InDoubt(_))));
+            let seen = many_queues::next(&served);
+            let lapsed = living.iter().filter(|&&place| others[place].stats().is_ok_and(|stats| stats.ready > 0)).count();
+            may_end.store(true, SeqCst);
+            assert_eq!((seen.as_str(), lapsed), ("short", 0));
+        });
     }
 }
