@@ -876,8 +876,9 @@ void dueq_feed_free(dueq_feed *feed);
  * or a failure, as for a bad argument or a handle of another store. Only DUEQ_OK leads to a completion.
  *
  * Calls on one queue take effect in the order of submission, and share commits. Their completions
- * come in that order, as do those of one orders or sequence handle. A call that is accepted is lost
- * if the process ends before its completion. In a child that inherited it, calls return DUEQ_FORKED. */
+ * come in that order, as do those of one orders or sequence handle. Only a call that completes with
+ * DUEQ_IN_DOUBT may take effect after later ones. A call may be lost if the process ends before its
+ * completion. In a child that inherited it, calls return DUEQ_FORKED. */
 typedef struct dueq_async dueq_async;
 
 /* What came of one asynchronous call. The strings are empty, and `number` is 0, unless the call gave them. */

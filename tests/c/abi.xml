@@ -55,6 +55,17 @@
     <elf-symbol name='abi_dueq_ack' size='8' type='object-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
     <elf-symbol name='abi_dueq_ack_in' size='8' type='object-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
     <elf-symbol name='abi_dueq_ack_many' size='8' type='object-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
+    <elf-symbol name='abi_dueq_async_cancel' size='8' type='object-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
+    <elf-symbol name='abi_dueq_async_fd' size='8' type='object-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
+    <elf-symbol name='abi_dueq_async_free' size='8' type='object-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
+    <elf-symbol name='abi_dueq_async_new' size='8' type='object-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
+    <elf-symbol name='abi_dueq_async_next' size='8' type='object-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
+    <elf-symbol name='abi_dueq_async_order' size='8' type='object-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
+    <elf-symbol name='abi_dueq_async_reschedule' size='8' type='object-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
+    <elf-symbol name='abi_dueq_async_reschedule_at' size='8' type='object-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
+    <elf-symbol name='abi_dueq_async_send' size='8' type='object-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
+    <elf-symbol name='abi_dueq_async_sequence' size='8' type='object-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
+    <elf-symbol name='abi_dueq_async_stop' size='8' type='object-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
     <elf-symbol name='abi_dueq_bury' size='8' type='object-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
     <elf-symbol name='abi_dueq_cancel' size='8' type='object-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
     <elf-symbol name='abi_dueq_classic_dequeue' size='8' type='object-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
@@ -101,6 +112,7 @@
     <elf-symbol name='abi_dueq_queue_resume' size='8' type='object-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
     <elf-symbol name='abi_dueq_queue_stats' size='8' type='object-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
     <elf-symbol name='abi_dueq_queue_work' size='8' type='object-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
+    <elf-symbol name='abi_dueq_queues_work' size='8' type='object-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
     <elf-symbol name='abi_dueq_receive' size='8' type='object-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
     <elf-symbol name='abi_dueq_receive_many' size='8' type='object-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
     <elf-symbol name='abi_dueq_redrive' size='8' type='object-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
@@ -141,8 +153,14 @@
   </elf-variable-symbols>
   <abi-instr address-size='64' path='&lt;stdin&gt;' language='LANG_C11'>
     <type-decl name='char' size-in-bits='8' id='a84c031d'/>
+    <array-type-def dimensions='1' type-id='a84c031d' size-in-bits='192' id='6653bb13'>
+      <subrange length='24' type-id='f0981eeb' id='fdd3342b'/>
+    </array-type-def>
     <array-type-def dimensions='1' type-id='a84c031d' size-in-bits='16' id='49f79167'>
       <subrange length='2' type-id='f0981eeb' id='52efc4ef'/>
+    </array-type-def>
+    <array-type-def dimensions='1' type-id='a84c031d' size-in-bits='264' id='12da2087'>
+      <subrange length='33' type-id='f0981eeb' id='6a5934df'/>
     </array-type-def>
     <array-type-def dimensions='1' type-id='a84c031d' size-in-bits='40' id='4a08da88'>
       <subrange length='5' type-id='f0981eeb' id='53010e10'/>
@@ -368,6 +386,26 @@
       </data-member>
       <data-member access='public' layout-offset-in-bits='352'>
         <var-decl name='tail' type-id='95e97e5e' visibility='default'/>
+      </data-member>
+    </class-decl>
+    <class-decl name='dueq_completion' size-in-bits='768' is-struct='yes' visibility='default' id='ba5d17db'>
+      <data-member access='public' layout-offset-in-bits='0'>
+        <var-decl name='size' type-id='b59d7dce' visibility='default'/>
+      </data-member>
+      <data-member access='public' layout-offset-in-bits='64'>
+        <var-decl name='tag' type-id='eaa32e2f' visibility='default'/>
+      </data-member>
+      <data-member access='public' layout-offset-in-bits='128'>
+        <var-decl name='status' type-id='95e97e5e' visibility='default'/>
+      </data-member>
+      <data-member access='public' layout-offset-in-bits='160'>
+        <var-decl name='order_id' type-id='6653bb13' visibility='default'/>
+      </data-member>
+      <data-member access='public' layout-offset-in-bits='384'>
+        <var-decl name='number' type-id='9c313c2d' visibility='default'/>
+      </data-member>
+      <data-member access='public' layout-offset-in-bits='448'>
+        <var-decl name='key' type-id='12da2087' visibility='default'/>
       </data-member>
     </class-decl>
     <class-decl name='dueq_entry' size-in-bits='704' is-struct='yes' visibility='default' id='8c5cac1f'>
@@ -604,6 +642,8 @@
     <typedef-decl name='__int64_t' type-id='95e97e5f' id='0c9942d2'/>
     <typedef-decl name='__uint32_t' type-id='f0981eec' id='62f1140c'/>
     <typedef-decl name='__uint64_t' type-id='f0981eeb' id='8910171f'/>
+    <typedef-decl name='dueq_async' type-id='339ffd0b' id='73710632'/>
+    <typedef-decl name='dueq_completion' type-id='ba5d17db' id='446dbe2c'/>
     <typedef-decl name='dueq_delay' type-id='2f48ae84' id='35d96481'/>
     <typedef-decl name='dueq_entry' type-id='8c5cac1f' id='64a74296'/>
     <typedef-decl name='dueq_feed' type-id='c57eb191' id='6d99d326'/>
@@ -662,6 +702,9 @@
     <pointer-type-def type-id='7c62434c' size-in-bits='64' id='34b01992'/>
     <qualified-type-def type-id='9da381c4' const='yes' id='f07b7694'/>
     <pointer-type-def type-id='f07b7694' size-in-bits='64' id='505bed1a'/>
+    <pointer-type-def type-id='73710632' size-in-bits='64' id='a62d09db'/>
+    <pointer-type-def type-id='a62d09db' size-in-bits='64' id='89e6a663'/>
+    <pointer-type-def type-id='446dbe2c' size-in-bits='64' id='4a0f579b'/>
     <pointer-type-def type-id='35d96481' size-in-bits='64' id='e36a05d2'/>
     <pointer-type-def type-id='e36a05d2' size-in-bits='64' id='f7e76568'/>
     <pointer-type-def type-id='64a74296' size-in-bits='64' id='1e9e6237'/>
@@ -676,6 +719,8 @@
     <pointer-type-def type-id='c0d1b26f' size-in-bits='64' id='80dc0296'/>
     <pointer-type-def type-id='80dc0296' size-in-bits='64' id='96584df4'/>
     <pointer-type-def type-id='06b92499' size-in-bits='64' id='55f1a66a'/>
+    <qualified-type-def type-id='55f1a66a' const='yes' id='32cee035'/>
+    <pointer-type-def type-id='32cee035' size-in-bits='64' id='1aaad0cd'/>
     <pointer-type-def type-id='55f1a66a' size-in-bits='64' id='8b68b6c0'/>
     <pointer-type-def type-id='bbbaee64' size-in-bits='64' id='a8d6316f'/>
     <pointer-type-def type-id='a8d6316f' size-in-bits='64' id='0e2f8f9f'/>
@@ -690,6 +735,15 @@
     <pointer-type-def type-id='a60c5d3b' size-in-bits='64' id='f2a3e40f'/>
     <pointer-type-def type-id='778b89b0' size-in-bits='64' id='f150163a'/>
     <pointer-type-def type-id='73c23aae' size-in-bits='64' id='a1487d98'/>
+    <pointer-type-def type-id='22329a8d' size-in-bits='64' id='1c930c29'/>
+    <pointer-type-def type-id='a3a8d203' size-in-bits='64' id='35288a1f'/>
+    <pointer-type-def type-id='55603d0c' size-in-bits='64' id='eb7217ce'/>
+    <pointer-type-def type-id='a13bee67' size-in-bits='64' id='62c47ceb'/>
+    <pointer-type-def type-id='84757bd3' size-in-bits='64' id='5647cc9f'/>
+    <pointer-type-def type-id='93b51472' size-in-bits='64' id='b4787534'/>
+    <pointer-type-def type-id='74421076' size-in-bits='64' id='f3d3ef20'/>
+    <pointer-type-def type-id='674750ee' size-in-bits='64' id='5958a7f0'/>
+    <pointer-type-def type-id='4c3497cc' size-in-bits='64' id='55803cd6'/>
     <pointer-type-def type-id='b00c1c55' size-in-bits='64' id='8709ca69'/>
     <pointer-type-def type-id='75706a8d' size-in-bits='64' id='721b2a21'/>
     <pointer-type-def type-id='09f0797d' size-in-bits='64' id='5a7beaa1'/>
@@ -708,6 +762,7 @@
     <pointer-type-def type-id='a4583623' size-in-bits='64' id='31393eaf'/>
     <pointer-type-def type-id='89aafcbb' size-in-bits='64' id='dd7759ef'/>
     <pointer-type-def type-id='df196741' size-in-bits='64' id='c7c57e75'/>
+    <pointer-type-def type-id='0bdca01e' size-in-bits='64' id='7fba0a28'/>
     <pointer-type-def type-id='3e7fb20e' size-in-bits='64' id='e18d3d78'/>
     <pointer-type-def type-id='f496806b' size-in-bits='64' id='84b124e7'/>
     <pointer-type-def type-id='7f328037' size-in-bits='64' id='f542d0eb'/>
@@ -736,6 +791,7 @@
     <pointer-type-def type-id='c98e46f9' size-in-bits='64' id='e069568d'/>
     <pointer-type-def type-id='1f002e89' size-in-bits='64' id='db39462d'/>
     <pointer-type-def type-id='0d4212fb' size-in-bits='64' id='db4afbdf'/>
+    <pointer-type-def type-id='41cfcf60' size-in-bits='64' id='feb7a22a'/>
     <pointer-type-def type-id='e5c1b113' size-in-bits='64' id='013c028f'/>
     <pointer-type-def type-id='e01df393' size-in-bits='64' id='01dfb0d7'/>
     <pointer-type-def type-id='ee5cee6c' size-in-bits='64' id='e8b99106'/>
@@ -764,6 +820,7 @@
     <pointer-type-def type-id='60d93f92' size-in-bits='64' id='03e976a4'/>
     <pointer-type-def type-id='c039af2e' size-in-bits='64' id='debb4ee8'/>
     <pointer-type-def type-id='48b5725f' size-in-bits='64' id='eaa32e2f'/>
+    <class-decl name='dueq_async' is-struct='yes' visibility='default' is-declaration-only='yes' id='339ffd0b'/>
     <class-decl name='dueq_delay' is-struct='yes' visibility='default' is-declaration-only='yes' id='2f48ae84'/>
     <class-decl name='dueq_feed' is-struct='yes' visibility='default' is-declaration-only='yes' id='c57eb191'/>
     <class-decl name='dueq_orders' is-struct='yes' visibility='default' is-declaration-only='yes' id='e1ffb810'/>
@@ -885,17 +942,11 @@
     <var-decl name='abi_DUEQ_RETRY' type-id='e36c6d85' mangled-name='abi_DUEQ_RETRY' visibility='default' elf-symbol-id='abi_DUEQ_RETRY'/>
     <var-decl name='abi_DUEQ_BURY' type-id='bd7028c9' mangled-name='abi_DUEQ_BURY' visibility='default' elf-symbol-id='abi_DUEQ_BURY'/>
     <var-decl name='abi_dueq_queue_work' type-id='e2d76f3f' mangled-name='abi_dueq_queue_work' visibility='default' elf-symbol-id='abi_dueq_queue_work'/>
+    <var-decl name='abi_dueq_queues_work' type-id='7fba0a28' mangled-name='abi_dueq_queues_work' visibility='default' elf-symbol-id='abi_dueq_queues_work'/>
     <var-decl name='abi_dueq_delay_work' type-id='721b2a21' mangled-name='abi_dueq_delay_work' visibility='default' elf-symbol-id='abi_dueq_delay_work'/>
     <var-decl name='abi_dueq_workers_close' type-id='f2b890bf' mangled-name='abi_dueq_workers_close' visibility='default' elf-symbol-id='abi_dueq_workers_close'/>
     <var-decl name='abi_dueq_workers_stop' type-id='013c028f' mangled-name='abi_dueq_workers_stop' visibility='default' elf-symbol-id='abi_dueq_workers_stop'/>
     <var-decl name='abi_dueq_workers_free' type-id='f2b890bf' mangled-name='abi_dueq_workers_free' visibility='default' elf-symbol-id='abi_dueq_workers_free'/>
-    <var-decl name='abi_dueq_feed_new' type-id='2308d152' mangled-name='abi_dueq_feed_new' visibility='default' elf-symbol-id='abi_dueq_feed_new'/>
-    <var-decl name='abi_dueq_feed_fd' type-id='53220038' mangled-name='abi_dueq_feed_fd' visibility='default' elf-symbol-id='abi_dueq_feed_fd'/>
-    <var-decl name='abi_dueq_feed_next' type-id='9ba911f8' mangled-name='abi_dueq_feed_next' visibility='default' elf-symbol-id='abi_dueq_feed_next'/>
-    <var-decl name='abi_dueq_feed_end' type-id='032b0b5e' mangled-name='abi_dueq_feed_end' visibility='default' elf-symbol-id='abi_dueq_feed_end'/>
-    <var-decl name='abi_dueq_feed_defer' type-id='87df3d37' mangled-name='abi_dueq_feed_defer' visibility='default' elf-symbol-id='abi_dueq_feed_defer'/>
-    <var-decl name='abi_dueq_feed_stop' type-id='0cc72f08' mangled-name='abi_dueq_feed_stop' visibility='default' elf-symbol-id='abi_dueq_feed_stop'/>
-    <var-decl name='abi_dueq_feed_free' type-id='f47abda8' mangled-name='abi_dueq_feed_free' visibility='default' elf-symbol-id='abi_dueq_feed_free'/>
     <var-decl name='abi_DUEQ_ORDER_ID_SIZE' type-id='fb136193' mangled-name='abi_DUEQ_ORDER_ID_SIZE' visibility='default' elf-symbol-id='abi_DUEQ_ORDER_ID_SIZE'/>
     <var-decl name='abi_dueq_orders_open' type-id='164dea1c' mangled-name='abi_dueq_orders_open' visibility='default' elf-symbol-id='abi_dueq_orders_open'/>
     <var-decl name='abi_dueq_orders_next' type-id='c7c57e75' mangled-name='abi_dueq_orders_next' visibility='default' elf-symbol-id='abi_dueq_orders_next'/>
@@ -905,6 +956,24 @@
     <var-decl name='abi_dueq_sequence_open' type-id='36904321' mangled-name='abi_dueq_sequence_open' visibility='default' elf-symbol-id='abi_dueq_sequence_open'/>
     <var-decl name='abi_dueq_sequence_next' type-id='907d9ab3' mangled-name='abi_dueq_sequence_next' visibility='default' elf-symbol-id='abi_dueq_sequence_next'/>
     <var-decl name='abi_dueq_sequence_free' type-id='99a9154b' mangled-name='abi_dueq_sequence_free' visibility='default' elf-symbol-id='abi_dueq_sequence_free'/>
+    <var-decl name='abi_dueq_feed_new' type-id='2308d152' mangled-name='abi_dueq_feed_new' visibility='default' elf-symbol-id='abi_dueq_feed_new'/>
+    <var-decl name='abi_dueq_feed_fd' type-id='53220038' mangled-name='abi_dueq_feed_fd' visibility='default' elf-symbol-id='abi_dueq_feed_fd'/>
+    <var-decl name='abi_dueq_feed_next' type-id='9ba911f8' mangled-name='abi_dueq_feed_next' visibility='default' elf-symbol-id='abi_dueq_feed_next'/>
+    <var-decl name='abi_dueq_feed_end' type-id='032b0b5e' mangled-name='abi_dueq_feed_end' visibility='default' elf-symbol-id='abi_dueq_feed_end'/>
+    <var-decl name='abi_dueq_feed_defer' type-id='87df3d37' mangled-name='abi_dueq_feed_defer' visibility='default' elf-symbol-id='abi_dueq_feed_defer'/>
+    <var-decl name='abi_dueq_feed_stop' type-id='0cc72f08' mangled-name='abi_dueq_feed_stop' visibility='default' elf-symbol-id='abi_dueq_feed_stop'/>
+    <var-decl name='abi_dueq_feed_free' type-id='f47abda8' mangled-name='abi_dueq_feed_free' visibility='default' elf-symbol-id='abi_dueq_feed_free'/>
+    <var-decl name='abi_dueq_async_new' type-id='feb7a22a' mangled-name='abi_dueq_async_new' visibility='default' elf-symbol-id='abi_dueq_async_new'/>
+    <var-decl name='abi_dueq_async_send' type-id='5647cc9f' mangled-name='abi_dueq_async_send' visibility='default' elf-symbol-id='abi_dueq_async_send'/>
+    <var-decl name='abi_dueq_async_cancel' type-id='62c47ceb' mangled-name='abi_dueq_async_cancel' visibility='default' elf-symbol-id='abi_dueq_async_cancel'/>
+    <var-decl name='abi_dueq_async_reschedule' type-id='eb7217ce' mangled-name='abi_dueq_async_reschedule' visibility='default' elf-symbol-id='abi_dueq_async_reschedule'/>
+    <var-decl name='abi_dueq_async_reschedule_at' type-id='eb7217ce' mangled-name='abi_dueq_async_reschedule_at' visibility='default' elf-symbol-id='abi_dueq_async_reschedule_at'/>
+    <var-decl name='abi_dueq_async_order' type-id='35288a1f' mangled-name='abi_dueq_async_order' visibility='default' elf-symbol-id='abi_dueq_async_order'/>
+    <var-decl name='abi_dueq_async_sequence' type-id='b4787534' mangled-name='abi_dueq_async_sequence' visibility='default' elf-symbol-id='abi_dueq_async_sequence'/>
+    <var-decl name='abi_dueq_async_fd' type-id='f3d3ef20' mangled-name='abi_dueq_async_fd' visibility='default' elf-symbol-id='abi_dueq_async_fd'/>
+    <var-decl name='abi_dueq_async_next' type-id='55803cd6' mangled-name='abi_dueq_async_next' visibility='default' elf-symbol-id='abi_dueq_async_next'/>
+    <var-decl name='abi_dueq_async_stop' type-id='5958a7f0' mangled-name='abi_dueq_async_stop' visibility='default' elf-symbol-id='abi_dueq_async_stop'/>
+    <var-decl name='abi_dueq_async_free' type-id='1c930c29' mangled-name='abi_dueq_async_free' visibility='default' elf-symbol-id='abi_dueq_async_free'/>
     <var-decl name='abi_dueq_store_join_sqlite' type-id='01dfb0d7' mangled-name='abi_dueq_store_join_sqlite' visibility='default' elf-symbol-id='abi_dueq_store_join_sqlite'/>
     <var-decl name='abi_dueq_store_join_odbc' type-id='f83b5172' mangled-name='abi_dueq_store_join_odbc' visibility='default' elf-symbol-id='abi_dueq_store_join_odbc'/>
     <var-decl name='abi_dueq_ack_in' type-id='e069568d' mangled-name='abi_dueq_ack_in' visibility='default' elf-symbol-id='abi_dueq_ack_in'/>
@@ -1262,6 +1331,15 @@
       <parameter type-id='3d2d327c'/>
       <return type-id='95e97e5e'/>
     </function-decl>
+    <function-decl name='dueq_queues_work' visibility='default' binding='global' size-in-bits='64'>
+      <parameter type-id='1aaad0cd'/>
+      <parameter type-id='b59d7dce'/>
+      <parameter type-id='cd134cba'/>
+      <parameter type-id='eaa32e2f'/>
+      <parameter type-id='34b01992'/>
+      <parameter type-id='3d2d327c'/>
+      <return type-id='95e97e5e'/>
+    </function-decl>
     <function-decl name='dueq_delay_work' visibility='default' binding='global' size-in-bits='64'>
       <parameter type-id='e36a05d2'/>
       <parameter type-id='2b76f07a'/>
@@ -1281,44 +1359,6 @@
     </function-decl>
     <function-decl name='dueq_workers_free' visibility='default' binding='global' size-in-bits='64'>
       <parameter type-id='7b56813e'/>
-      <return type-id='48b5725f'/>
-    </function-decl>
-    <function-decl name='dueq_feed_new' visibility='default' binding='global' size-in-bits='64'>
-      <parameter type-id='55f1a66a'/>
-      <parameter type-id='b59d7dce'/>
-      <parameter type-id='94c24369'/>
-      <return type-id='95e97e5e'/>
-    </function-decl>
-    <function-decl name='dueq_feed_fd' visibility='default' binding='global' size-in-bits='64'>
-      <parameter type-id='7c82b4b9'/>
-      <parameter type-id='7292109c'/>
-      <return type-id='95e97e5e'/>
-    </function-decl>
-    <function-decl name='dueq_feed_next' visibility='default' binding='global' size-in-bits='64'>
-      <parameter type-id='7c82b4b9'/>
-      <parameter type-id='f4ffea7c'/>
-      <return type-id='95e97e5e'/>
-    </function-decl>
-    <function-decl name='dueq_feed_end' visibility='default' binding='global' size-in-bits='64'>
-      <parameter type-id='7c82b4b9'/>
-      <parameter type-id='e0cbe93e'/>
-      <parameter type-id='95e97e5e'/>
-      <parameter type-id='80f4b756'/>
-      <return type-id='95e97e5e'/>
-    </function-decl>
-    <function-decl name='dueq_feed_defer' visibility='default' binding='global' size-in-bits='64'>
-      <parameter type-id='7c82b4b9'/>
-      <parameter type-id='e0cbe93e'/>
-      <parameter type-id='9da381c4'/>
-      <return type-id='95e97e5e'/>
-    </function-decl>
-    <function-decl name='dueq_feed_stop' visibility='default' binding='global' size-in-bits='64'>
-      <parameter type-id='7c82b4b9'/>
-      <parameter type-id='9da381c4'/>
-      <return type-id='95e97e5e'/>
-    </function-decl>
-    <function-decl name='dueq_feed_free' visibility='default' binding='global' size-in-bits='64'>
-      <parameter type-id='7c82b4b9'/>
       <return type-id='48b5725f'/>
     </function-decl>
     <function-decl name='dueq_orders_open' visibility='default' binding='global' size-in-bits='64'>
@@ -1360,6 +1400,118 @@
     <function-decl name='dueq_sequence_free' visibility='default' binding='global' size-in-bits='64'>
       <parameter type-id='bafe60aa'/>
       <return type-id='48b5725f'/>
+    </function-decl>
+    <function-decl name='dueq_feed_new' visibility='default' binding='global' size-in-bits='64'>
+      <parameter type-id='55f1a66a'/>
+      <parameter type-id='b59d7dce'/>
+      <parameter type-id='94c24369'/>
+      <return type-id='95e97e5e'/>
+    </function-decl>
+    <function-decl name='dueq_feed_fd' visibility='default' binding='global' size-in-bits='64'>
+      <parameter type-id='7c82b4b9'/>
+      <parameter type-id='7292109c'/>
+      <return type-id='95e97e5e'/>
+    </function-decl>
+    <function-decl name='dueq_feed_next' visibility='default' binding='global' size-in-bits='64'>
+      <parameter type-id='7c82b4b9'/>
+      <parameter type-id='f4ffea7c'/>
+      <return type-id='95e97e5e'/>
+    </function-decl>
+    <function-decl name='dueq_feed_end' visibility='default' binding='global' size-in-bits='64'>
+      <parameter type-id='7c82b4b9'/>
+      <parameter type-id='e0cbe93e'/>
+      <parameter type-id='95e97e5e'/>
+      <parameter type-id='80f4b756'/>
+      <return type-id='95e97e5e'/>
+    </function-decl>
+    <function-decl name='dueq_feed_defer' visibility='default' binding='global' size-in-bits='64'>
+      <parameter type-id='7c82b4b9'/>
+      <parameter type-id='e0cbe93e'/>
+      <parameter type-id='9da381c4'/>
+      <return type-id='95e97e5e'/>
+    </function-decl>
+    <function-decl name='dueq_feed_stop' visibility='default' binding='global' size-in-bits='64'>
+      <parameter type-id='7c82b4b9'/>
+      <parameter type-id='9da381c4'/>
+      <return type-id='95e97e5e'/>
+    </function-decl>
+    <function-decl name='dueq_feed_free' visibility='default' binding='global' size-in-bits='64'>
+      <parameter type-id='7c82b4b9'/>
+      <return type-id='48b5725f'/>
+    </function-decl>
+    <function-decl name='dueq_async_new' visibility='default' binding='global' size-in-bits='64'>
+      <parameter type-id='db725618'/>
+      <parameter type-id='b59d7dce'/>
+      <parameter type-id='89e6a663'/>
+      <return type-id='95e97e5e'/>
+    </function-decl>
+    <function-decl name='dueq_async_send' visibility='default' binding='global' size-in-bits='64'>
+      <parameter type-id='a62d09db'/>
+      <parameter type-id='55f1a66a'/>
+      <parameter type-id='cdd64496'/>
+      <parameter type-id='1ce3e109'/>
+      <parameter type-id='eaa32e2f'/>
+      <return type-id='95e97e5e'/>
+    </function-decl>
+    <function-decl name='dueq_async_cancel' visibility='default' binding='global' size-in-bits='64'>
+      <parameter type-id='a62d09db'/>
+      <parameter type-id='55f1a66a'/>
+      <parameter type-id='80f4b756'/>
+      <parameter type-id='eaa32e2f'/>
+      <return type-id='95e97e5e'/>
+    </function-decl>
+    <function-decl name='dueq_async_reschedule' visibility='default' binding='global' size-in-bits='64'>
+      <parameter type-id='a62d09db'/>
+      <parameter type-id='55f1a66a'/>
+      <parameter type-id='80f4b756'/>
+      <parameter type-id='9da381c4'/>
+      <parameter type-id='8f92235e'/>
+      <parameter type-id='eaa32e2f'/>
+      <return type-id='95e97e5e'/>
+    </function-decl>
+    <function-decl name='dueq_async_reschedule_at' visibility='default' binding='global' size-in-bits='64'>
+      <parameter type-id='a62d09db'/>
+      <parameter type-id='55f1a66a'/>
+      <parameter type-id='80f4b756'/>
+      <parameter type-id='9da381c4'/>
+      <parameter type-id='8f92235e'/>
+      <parameter type-id='eaa32e2f'/>
+      <return type-id='95e97e5e'/>
+    </function-decl>
+    <function-decl name='dueq_async_order' visibility='default' binding='global' size-in-bits='64'>
+      <parameter type-id='a62d09db'/>
+      <parameter type-id='80dc0296'/>
+      <parameter type-id='80f4b756'/>
+      <parameter type-id='80f4b756'/>
+      <parameter type-id='80f4b756'/>
+      <parameter type-id='eaa32e2f'/>
+      <return type-id='95e97e5e'/>
+    </function-decl>
+    <function-decl name='dueq_async_sequence' visibility='default' binding='global' size-in-bits='64'>
+      <parameter type-id='a62d09db'/>
+      <parameter type-id='bafe60aa'/>
+      <parameter type-id='eaa32e2f'/>
+      <return type-id='95e97e5e'/>
+    </function-decl>
+    <function-decl name='dueq_async_fd' visibility='default' binding='global' size-in-bits='64'>
+      <parameter type-id='a62d09db'/>
+      <parameter type-id='7292109c'/>
+      <return type-id='95e97e5e'/>
+    </function-decl>
+    <function-decl name='dueq_async_next' visibility='default' binding='global' size-in-bits='64'>
+      <parameter type-id='a62d09db'/>
+      <parameter type-id='9da381c4'/>
+      <parameter type-id='4a0f579b'/>
+      <return type-id='95e97e5e'/>
+    </function-decl>
+    <function-decl name='dueq_async_stop' visibility='default' binding='global' size-in-bits='64'>
+      <parameter type-id='a62d09db'/>
+      <parameter type-id='9da381c4'/>
+      <return type-id='95e97e5e'/>
+    </function-decl>
+    <function-decl name='dueq_async_free' visibility='default' binding='global' size-in-bits='64'>
+      <parameter type-id='a62d09db'/>
+      <return type-id='95e97e5e'/>
     </function-decl>
     <function-decl name='dueq_store_join_sqlite' visibility='default' binding='global' size-in-bits='64'>
       <parameter type-id='4a985578'/>
@@ -1414,6 +1566,65 @@
     <function-type size-in-bits='64' id='73c23aae'>
       <parameter type-id='80f4b756'/>
       <parameter type-id='b27d0469'/>
+      <return type-id='95e97e5e'/>
+    </function-type>
+    <function-type size-in-bits='64' id='22329a8d'>
+      <parameter type-id='a62d09db'/>
+      <return type-id='95e97e5e'/>
+    </function-type>
+    <function-type size-in-bits='64' id='a3a8d203'>
+      <parameter type-id='a62d09db'/>
+      <parameter type-id='80dc0296'/>
+      <parameter type-id='80f4b756'/>
+      <parameter type-id='80f4b756'/>
+      <parameter type-id='80f4b756'/>
+      <parameter type-id='eaa32e2f'/>
+      <return type-id='95e97e5e'/>
+    </function-type>
+    <function-type size-in-bits='64' id='55603d0c'>
+      <parameter type-id='a62d09db'/>
+      <parameter type-id='55f1a66a'/>
+      <parameter type-id='80f4b756'/>
+      <parameter type-id='9da381c4'/>
+      <parameter type-id='8f92235e'/>
+      <parameter type-id='eaa32e2f'/>
+      <return type-id='95e97e5e'/>
+    </function-type>
+    <function-type size-in-bits='64' id='a13bee67'>
+      <parameter type-id='a62d09db'/>
+      <parameter type-id='55f1a66a'/>
+      <parameter type-id='80f4b756'/>
+      <parameter type-id='eaa32e2f'/>
+      <return type-id='95e97e5e'/>
+    </function-type>
+    <function-type size-in-bits='64' id='84757bd3'>
+      <parameter type-id='a62d09db'/>
+      <parameter type-id='55f1a66a'/>
+      <parameter type-id='cdd64496'/>
+      <parameter type-id='1ce3e109'/>
+      <parameter type-id='eaa32e2f'/>
+      <return type-id='95e97e5e'/>
+    </function-type>
+    <function-type size-in-bits='64' id='93b51472'>
+      <parameter type-id='a62d09db'/>
+      <parameter type-id='bafe60aa'/>
+      <parameter type-id='eaa32e2f'/>
+      <return type-id='95e97e5e'/>
+    </function-type>
+    <function-type size-in-bits='64' id='674750ee'>
+      <parameter type-id='a62d09db'/>
+      <parameter type-id='9da381c4'/>
+      <return type-id='95e97e5e'/>
+    </function-type>
+    <function-type size-in-bits='64' id='74421076'>
+      <parameter type-id='a62d09db'/>
+      <parameter type-id='7292109c'/>
+      <return type-id='95e97e5e'/>
+    </function-type>
+    <function-type size-in-bits='64' id='4c3497cc'>
+      <parameter type-id='a62d09db'/>
+      <parameter type-id='9da381c4'/>
+      <parameter type-id='4a0f579b'/>
       <return type-id='95e97e5e'/>
     </function-type>
     <function-type size-in-bits='64' id='b00c1c55'>
@@ -1523,6 +1734,15 @@
       <parameter type-id='80f4b756'/>
       <parameter type-id='80f4b756'/>
       <parameter type-id='26a90f95'/>
+      <return type-id='95e97e5e'/>
+    </function-type>
+    <function-type size-in-bits='64' id='0bdca01e'>
+      <parameter type-id='1aaad0cd'/>
+      <parameter type-id='b59d7dce'/>
+      <parameter type-id='cd134cba'/>
+      <parameter type-id='eaa32e2f'/>
+      <parameter type-id='34b01992'/>
+      <parameter type-id='3d2d327c'/>
       <return type-id='95e97e5e'/>
     </function-type>
     <function-type size-in-bits='64' id='3e7fb20e'>
@@ -1703,6 +1923,12 @@
     <function-type size-in-bits='64' id='0d4212fb'>
       <parameter type-id='db725618'/>
       <parameter type-id='7292109c'/>
+      <return type-id='95e97e5e'/>
+    </function-type>
+    <function-type size-in-bits='64' id='41cfcf60'>
+      <parameter type-id='db725618'/>
+      <parameter type-id='b59d7dce'/>
+      <parameter type-id='89e6a663'/>
       <return type-id='95e97e5e'/>
     </function-type>
     <function-type size-in-bits='64' id='e5c1b113'>

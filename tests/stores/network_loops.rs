@@ -52,16 +52,6 @@ cases! {
         eventually("the handle to recover", || queue.stats().is_ok_and(|stats| stats.ready == 1));
     }
 
-    fn a_backlog_that_outlasts_the_timeout_fails_nothing_while_the_store_answers(target) {
-        let proxy = Proxy::to(target);
-        let store = through(&proxy, 5000);
-        let (calls, queue) = (Async::new(&store, 10_000).unwrap(), open(&store));
-        // Each of its 16 batches then takes at least 400 ms.
-        proxy.set_latency(ms(200));
-        (0..4000).for_each(|tag| calls.cancel(&queue, tag.to_string().as_bytes(), tag).unwrap());
-        (0..4000).for_each(|tag| assert_eq!(next(&calls), (tag, Err(Error::NotFound))));
-    }
-
     fn workers_on_many_queues_log_an_outage_once_and_its_end(target) {
         let (proxy, names, (log, heard)) = (Proxy::to(target), [(); 5].map(|()| unique_name()), mpsc::channel());
         let queues = many_queues::open_all(&through(&proxy, 4000), &names, &QueueOptions::default());

@@ -139,3 +139,41 @@ impl Lane {
         ended
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use super::super::call::Work;
+    use super::*;
+    use crate::store::contract::{Action, Change, Label};
+
+    const TIMEOUT: Duration = Duration::from_secs(10);
+
+    fn ago(seconds: u64) -> Instant {
+        Instant::now() - Duration::from_secs(seconds)
+    }
+
+    fn lane_with(submitted: &[Instant]) -> Lane {
+        let (queue, key) = (Label::new(b"queue", "").unwrap(), Label::new(b"key", "").unwrap());
+        let change = Change { queue, action: Action::Cancel(key) };
+        let call = |&submitted| Call { work: Work::Change(change.clone()), tag: 0, submitted };
+        Lane { calls: submitted.iter().map(call).collect(), ..Lane::new(TIMEOUT) }
+    }
+
+    /// How many calls it gave up, and how many its batch has.
+    fn begin(lane: &mut Lane, answered_at: Instant) -> (usize, usize) {
+        let (ended, batch) = lane.begin(answered_at);
+        (ended.len(), batch.map_or(0, |batch| batch.calls.len()))
+    }
+
+    #[test]
+    fn a_backlog_outlasts_the_timeout_only_while_the_store_answers() {
+        let mut lane = lane_with(&[ago(20); 600]);
+        assert_eq!(begin(&mut lane, ago(0)), (0, MAX_BATCH));
+        assert_eq!(begin(&mut lane, ago(15)), (MAX_BATCH, 0));
+    }
+
+    #[test]
+    fn a_new_call_does_not_share_the_deadline_of_an_old_one() {
+        assert_eq!(begin(&mut lane_with(&[ago(6), ago(6), ago(0)]), ago(20)), (0, 2));
+    }
+}

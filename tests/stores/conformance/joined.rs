@@ -198,6 +198,7 @@ cases! {
         assert_fails!(queue.receive(Timeout::ZERO), Unsupported, "ordinary store");
         assert_fails!(Workers::on_queue(queue, 1, Arc::new(drop), |_| Outcome::Done), Unsupported, "receive");
         assert_fails!(Feed::new(queue, 1), Unsupported, "receive");
+        assert_fails!(dueq::Async::new(store, 1), Unsupported, "asynchronous");
         assert_fails!(queue.delete(b"key"), Unsupported, "delete");
         assert_fails!(queue.purge_all(dueq::State::Ready, drop), Unsupported, "purge");
         assert_fails!(store.sql_enqueue(1), Unsupported, "classic");

@@ -87,12 +87,11 @@ cases! {
 
     /// The server is this test's own, so its log has only these calls.
     fn idle_queues_are_polled_by_one_statement(_) {
-        let sql = Sql::start_mariadb_with(&["--log-output=TABLE"]);
+        let sql = Sql::start_mariadb_with(&["--log-output=TABLE", "--general-log"]);
         let names = Vec::from_iter((0..300).map(|number| format!("queue-{number:03}")));
         let (queues, session) = (many_queues::open_all(&sql.store(), &names, &dueq::QueueOptions::default()), sql.session());
         let sets = [&queues[..1], &queues[1..2], &queues[2..100], &queues[100..]];
         let _workers = sets.map(|queues| many_queues::serve(queues, 2, std::sync::Arc::new(drop)));
-        session.run("SET GLOBAL general_log = ON");
         let count = |condition| session.run(&format!("SELECT COUNT(*) FROM mysql.general_log WHERE argument LIKE 'CALL%' AND {condition}"))[0].parse::<u32>().unwrap();
         eventually("polls of all the queues, and no other call", || {
             session.run("TRUNCATE mysql.general_log");
